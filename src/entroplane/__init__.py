@@ -14,6 +14,8 @@ from ._geometry.results import (
 )
 from ._geometry.separability import separability
 from ._information.binning import bin_probabilities, shared_edges
+from ._information.calibration import Calibration, calibration
+from ._information.comparison import LossComparison, compare_losses
 from ._information.entropy import (
     cross_entropy,
     entropy,
@@ -30,14 +32,17 @@ from ._information.logit_loss import (
 from ._information.softmax import log_softmax, softmax
 from ._information.softmax_divergence import softmax_kl_divergence
 from ._information.temperature import fit_temperature
+from ._inputs.rows import as_arrays
 from ._logistic.diagnosis import diagnose_separation
 from ._logistic.fit import fit_logistic, likelihood_ratio_test
 from ._logistic.results import LikelihoodRatioTest, LogisticFit, Separation
 
 __all__ = [
+    "Calibration",
     "Hyperplane",
     "LikelihoodRatioTest",
     "LogisticFit",
+    "LossComparison",
     "MaxMargin",
     "MulticlassSeparability",
     "MulticlassWitness",
@@ -45,9 +50,12 @@ __all__ = [
     "Separability",
     "Separation",
     "Witness",
+    "as_arrays",
     "bin_probabilities",
     "binary_cross_entropy",
+    "calibration",
     "categorical_cross_entropy",
+    "compare_losses",
     "cross_entropy",
     "diagnose_separation",
     "entropy",

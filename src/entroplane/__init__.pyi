@@ -17,6 +17,10 @@ from ._geometry.results import Witness as Witness
 from ._geometry.separability import separability as separability
 from ._information.binning import bin_probabilities as bin_probabilities
 from ._information.binning import shared_edges as shared_edges
+from ._information.calibration import Calibration as Calibration
+from ._information.calibration import calibration as calibration
+from ._information.comparison import LossComparison as LossComparison
+from ._information.comparison import compare_losses as compare_losses
 from ._information.entropy import cross_entropy as cross_entropy
 from ._information.entropy import entropy as entropy
 from ._information.entropy import gaussian_cross_entropy as gaussian_cross_entropy
@@ -33,6 +37,7 @@ from ._information.softmax_divergence import (
     softmax_kl_divergence as softmax_kl_divergence,
 )
 from ._information.temperature import fit_temperature as fit_temperature
+from ._inputs.rows import as_arrays as as_arrays
 from ._logistic.diagnosis import diagnose_separation as diagnose_separation
 from ._logistic.fit import fit_logistic as fit_logistic
 from ._logistic.fit import likelihood_ratio_test as likelihood_ratio_test

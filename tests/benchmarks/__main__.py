@@ -3,11 +3,11 @@
 import platform
 from importlib.metadata import version
 
-from tests.benchmarks import build, geometry, logistic, losses, shapes
+from tests.benchmarks import build, error_rates, geometry, logistic, losses, shapes
 from tests.benchmarks.harness import write_table
 
 if __name__ == "__main__":
-    for part in losses, geometry, logistic, shapes, build:
+    for part in losses, error_rates, geometry, logistic, shapes, build:
         part.run()
     packages = ["numpy", "scipy", "scikit-learn", "firthmodels", "torch"]
     versions = {name: version(name) for name in packages}

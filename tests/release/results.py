@@ -39,6 +39,8 @@ def results():
         "test": ep.likelihood_ratio_test(X, MIXED, ["a", "b"]),
         "three classes": ep.diagnose_separation(X, list("aabbcc")),
         "no intercept": ep.diagnose_separation(X, APART, fit_intercept=False),
+        "comparison": ep.compare_losses(X.a + 1, X.b),
+        "calibration": ep.calibration(MIXED, X.a / 5, classes=["n", "y"]),
     }
 
 
