@@ -17,6 +17,7 @@ extensions = [
     "myst_nb",
     "sphinx.ext.autodoc",
     "sphinx.ext.napoleon",
+    "sphinx.ext.viewcode",
     "sphinx_copybutton",
     "sphinx_multitoc_numbering",
     "sphinxcontrib.bibtex",
@@ -64,13 +65,6 @@ mathjax4_config = {
 html_theme = "sphinx_book_theme"
 templates_path = ["book/_templates"]
 html_static_path = ["book/_static"]
-html_css_files = ["book.css", "blocks.css", "finding.css", "print.css"]
-html_js_files = [
-    "access.js",
-    "fitting.js",
-    "make.js",
-    *((f"{name}.js", {"defer": "defer"}) for name in ("printing", "returning")),
-]
 html_logo = html_favicon = "book/_static/mark.svg"
 html_context = {"default_mode": "auto"}
 html_copy_source = html_domain_indices = False

@@ -15,11 +15,9 @@ PAGES = sorted(
     for path in (ROOT / "book").glob("**/*.md")
 )
 RECIPES = [page for page in PAGES if page.startswith("recipes/")]
-CHAPTERS = [
-    page
-    for page in PAGES
-    if "/" in page and not page.startswith(("appendix/", "recipes/"))
-]
+LABS = [page for page in PAGES if page.startswith("labs/")]
+NOT_PARTS = "answers/", "appendix/", "labs/", "recipes/"
+CHAPTERS = [page for page in PAGES if "/" in page and not page.startswith(NOT_PARTS)]
 
 
 def program(name):

@@ -36,7 +36,7 @@ jobs:
           ln -s "$(command -v google-chrome)" .venv/bin/chromium
           .venv/bin/python -m pip install -q -c requirements.txt --group checks playwright axe-playwright-python
           PATH="$PWD/.venv/bin:$PATH" PYODIDE_FULL="$RUNNER_TEMP/pyodide" python -m pytest -n auto \
-            tests/site/browser/test_running.py::test_every_block_prints_what_the_page_shows
+            tests/site/browser/run/test_running.py::test_every_block_prints_what_the_page_shows
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -1,36 +1,30 @@
-"""The book's Sphinx extension. Each module does one job, and has its own `setup`."""
+"""The book's Sphinx extension, with one folder for each feature.
+
+A feature's scripts and styles are in the folder of the same name in _static. The
+modules listed here have a `setup`, and the others are imported by them.
+"""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # Kernels import this package too, and have no use for Sphinx.
     from sphinx.application import Sphinx
 
-MODULES = [
-    "kernels",  # First, so that it can get ahead with its imports.
-    "chapters",
-    "computed",
-    "copying",
-    "definitions",
-    "exercises",
-    "figures",
-    "folds",
-    "formulas",
-    "interactive",
-    "notebooks",
-    "passages",
-    "paths",
-    "preview",
-    "printed",
-    "running",
-    "saving",
-    "sheets",
-    "skippable",
-    "terms",
-    "theme",
-]
+MODULES = {
+    # The kernels come first, so that they can get ahead with their imports.
+    "execution": ["kernels", "computed", "preview"],
+    "page": ["theme", "scripts"],
+    "markup": ["chapters", "formulas", "reading_paths", "skippable", "terms"],
+    "figures": ["plots", "interactive"],
+    "blocks": ["copying", "folds"],
+    "run": ["buttons", "wheels"],
+    "practice": ["exercises", "sheets"],
+    "search": ["passages"],
+    "export": ["downloads", "notebooks", "pdf"],
+}
 
 
 def setup(app: "Sphinx") -> dict[str, bool]:
-    for module in MODULES:
-        app.setup_extension(f"{__name__}.{module}")
+    for feature, modules in MODULES.items():
+        for module in modules:
+            app.setup_extension(f"{__name__}.{feature}.{module}")
     return {"parallel_read_safe": True}

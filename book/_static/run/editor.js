@@ -1,8 +1,8 @@
 // Edit a block where it stands. A clear text box lies over the block, which is redrawn
 // as the reader types: a line that is unchanged keeps its colours.
-"use strict";
+import { make } from "../page/make.js";
 
-class Editor {
+export class Editor {
   constructor(block, { run, changed }) {
     Object.assign(this, { block, pre: block.pre, run, changed });
   }
@@ -18,7 +18,11 @@ class Editor {
     this.printed = [...this.pre.childNodes];
     this.coloured = new Map(Editor.lines(this.printed).map((line) => [line.textContent, line]));
     this.box = make("textarea", {
-      value, wrap: "off", spellcheck: false, autocapitalize: "off", autocomplete: "off",
+      value,
+      wrap: "off",
+      spellcheck: false,
+      autocapitalize: "off",
+      autocomplete: "off",
       ariaLabel: "Python code. Shift and Enter runs it.",
     });
     this.box.setAttribute("autocorrect", "off");
@@ -44,7 +48,9 @@ class Editor {
 
   draw() {
     const lines = this.box.value.split("\n");
-    this.pre.replaceChildren(...lines.flatMap((line) => [this.coloured.get(line)?.cloneNode(true) ?? line, "\n"]));
+    this.pre.replaceChildren(
+      ...lines.flatMap((line) => [this.coloured.get(line)?.cloneNode(true) ?? line, "\n"]),
+    );
   }
 
   reset() {

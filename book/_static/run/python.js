@@ -1,9 +1,9 @@
 // The page's one Python. It lives in a worker, which the first press starts and Stop ends.
-"use strict";
 
-const python = (() => {
-  const script = new URL("worker.js", document.currentScript.src);
-  let worker = null, listener = null;
+export const python = (() => {
+  const script = new URL("../../run/worker.js", document.currentScript.src);
+  let worker = null,
+    listener = null;
 
   function finish(message) {
     const told = listener;
@@ -20,7 +20,8 @@ const python = (() => {
     if (listener) finish({ type: "stopped" });
     listener = listen;
     if (location.protocol === "file:") {
-      const why = "A browser does not allow it on a page that was opened from a folder. Read the book online, or serve it with “make serve”.";
+      const why =
+        "A browser does not allow it on a page that was opened from a folder. Read the book online, or serve it with “make serve”.";
       return finish({ type: "failed", why });
     }
     try {
@@ -28,8 +29,10 @@ const python = (() => {
     } catch (error) {
       return finish({ type: "failed", why: error.message });
     }
-    worker.onerror = ({ message }) => finish({ type: "failed", why: message ?? "This page could not start a worker." });
-    worker.onmessage = ({ data }) => (["done", "failed"].includes(data.type) ? finish(data) : listener?.(data));
+    worker.onerror = ({ message }) =>
+      finish({ type: "failed", why: message ?? "This page could not start a worker." });
+    worker.onmessage = ({ data }) =>
+      ["done", "failed"].includes(data.type) ? finish(data) : listener?.(data);
     worker.postMessage(job);
   }
 

@@ -1,6 +1,6 @@
 """Run one block of a page, after the earlier code that it needs.
 
-This runs in the reader's browser, beside a copy of _ext/names.py.
+This runs in the reader's browser, beside a copy of _ext/blocks/names.py.
 """
 
 import ast

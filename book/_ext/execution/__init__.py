@@ -1,0 +1,1 @@
+"""Running each page's cells while the book is built."""

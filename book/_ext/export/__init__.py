@@ -1,0 +1,1 @@
+"""The book in other forms: notebooks, paper, the PDF and saved figures."""

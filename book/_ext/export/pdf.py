@@ -1,0 +1,54 @@
+"""What changes in the PDF: no folded code, smaller plots, and solutions set apart."""
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+
+from ..practice.exercises import is_exercise, solution
+
+
+def gather_solutions(page: nodes.Element) -> None:
+    """Move a chapter's solutions to its end, each under the title of its exercise."""
+    gathered = nodes.section("", nodes.title("", "Solutions"))
+    pairs = zip(page.findall(is_exercise), page.findall(solution), strict=True)
+    for exercise, answer in list(pairs):
+        answer.parent.remove(answer)
+        title = exercise.children[0].deepcopy()
+        gathered += [nodes.rubric("", "", *title.children), answer]
+    if len(gathered) > 1:
+        next(page.findall(nodes.section)).append(gathered)
+
+
+def adapt(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    if app.builder.format != "latex":
+        return
+    for cell in list(doctree.findall(nodes.container)):
+        if cell.get("hide_mode") == "input":
+            del cell[0]
+            if not cell.children:
+                cell.parent.remove(cell)
+    for image in doctree.findall(nodes.image):
+        image["width"] = "80%"
+    for page in list(doctree.findall(addnodes.start_of_file)):
+        gather_solutions(page)
+    # Sphinx writes no label for a named box, so links to theorems would dangle.
+    written = {target.get("refid") for target in doctree.findall(nodes.target)}
+    for box in list(doctree.findall(nodes.admonition)):
+        if box["names"]:
+            labels = [label for label in box["ids"] if label not in written]
+            box.parent.insert(box.parent.index(box), nodes.target(ids=labels))
+            box["ids"] = []
+
+
+def leave_index_to_latex(app: Sphinx, doctree: nodes.document) -> None:
+    """The site's index is in the contents, but the PDF has no such page."""
+    if app.builder.format == "latex":
+        for contents in doctree.findall(addnodes.toctree):
+            pages = contents["includefiles"]
+            contents["includefiles"] = [page for page in pages if page != "genindex"]
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("doctree-read", leave_index_to_latex)
+    app.connect("doctree-resolved", adapt)
+    return {"parallel_read_safe": True}

@@ -1,0 +1,1 @@
+"""Plots in two themes, and the live figures."""

@@ -1,0 +1,1 @@
+"""The roles and directives of the prose, and the rules that they keep."""

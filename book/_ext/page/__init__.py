@@ -1,0 +1,1 @@
+"""What every page has: the theme, its styles and its scripts."""

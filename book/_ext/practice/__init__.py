@@ -1,0 +1,1 @@
+"""Questions, exercises, labs, and the reader's progress."""

@@ -1,0 +1,1 @@
+"""The Run button, which runs a block in the reader's browser."""

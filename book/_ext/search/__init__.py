@@ -1,0 +1,1 @@
+"""The site's search. The ranking itself is in _static/search/ranking.js."""

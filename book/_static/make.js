@@ -1,8 +1,0 @@
-// An element with these properties and children. A child that is a string stays text.
-"use strict";
-
-function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}

@@ -1,0 +1,7 @@
+// An element with these properties and children. A child that is a string stays text.
+
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}

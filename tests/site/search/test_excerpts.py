@@ -1,0 +1,24 @@
+"""What the search is given: formulas that can be read, and no unused index."""
+
+import pytest
+
+from book._ext.search.one_line import on_one_line
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"-\log p_i", "− log pᵢ"),
+        (r"p = \frac{1}{1 + e^{-z}}", "p = 1/(1+e^(−z))"),
+        (r"\sqrt{x_1^2 + 1} \le 10^{-15}", "√(x₁²+1) ≤ 10⁻¹⁵"),
+        (r"\mathbf{a} \cdot \mathbf{x} > b", "a⋅x > b"),
+        (r"\frac{(a + b)(c + d)}{2}", "((a+b)(c+d))/2"),
+    ],
+)
+def test_a_formula_on_one_line(latex, text):
+    assert on_one_line(latex) == text
+
+
+def test_only_our_own_index_is_shipped(site):
+    assert not (site / "searchindex.js").exists()
+    assert (site / "_static/search/passages.js").read_text("utf-8").count("…") < 20
