@@ -15,6 +15,10 @@ SPHINX = $(BIN)/python -m sphinx -c . -E -W $(SPHINXOPTS)
 # A file's tests stay on one worker, so that they can share a build or an install.
 PYTEST = $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 
+PACKAGE_TESTS = src tests/test_layout.py $(addprefix tests/,inputs information geometry logistic release)
+
+BIOME = 2.6.12
+
 PAGE_NAME = $(basename $(notdir $(PAGE)))
 PREVIEW = _build/page/$(PAGE_NAME)/html
 
@@ -23,10 +27,10 @@ export OMP_NUM_THREADS = 1
 export OPENBLAS_NUM_THREADS = 1
 export MKL_NUM_THREADS = 1
 
-.PHONY: help html page serve pdf lint test test-all bench lock clean
+.PHONY: help html page serve pdf lint lint-js test-package test test-all bench lock clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
 
 html: $(READY) ## Run every page and write the site to _build/html
 	rm -rf _build/html
@@ -51,15 +55,22 @@ pdf: $(READY) ## Run every page and write _build/from-bits-to-margins.pdf (needs
 	@! grep 'There were undefined references' _build/latex/book.log
 	cp _build/latex/book.pdf _build/from-bits-to-margins.pdf
 
-lint: $(CHECKS) ## Run ruff and mypy
+lint: $(CHECKS) ## Run ruff, on the pages' cells too, and mypy
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/python -m tests.chapters.lint
 	$(BIN)/mypy
+
+lint-js: ## Run Biome on the JavaScript (needs npm); FIX=--write also formats it
+	npx --yes @biomejs/biome@$(BIOME) check --error-on-warnings $(FIX)
+
+test-package: $(CHECKS) ## Run the package's own tests, with no build
+	$(PYTEST) -m "not full" $(PACKAGE_TESTS)
 
 test: lint html ## Run ruff, mypy, one build, and the tests that need only Python
 	$(PYTEST) -m "not full" --ignore tests/site/browser --ignore tests/benchmarks
 
-test-all: $(FULL) test ## Also test the browser, the PDF, installs, pasted code and PyTorch
+test-all: $(FULL) test lint-js ## Also check the JavaScript, the browser, the PDF, installs, pasted code and PyTorch
 	$(PYTEST) -m full
 
 bench: $(FULL) ## Measure accuracy, time and memory, and update the appendix's tables

@@ -17,7 +17,8 @@ MODULES = {
     "figures": ["plots", "interactive"],
     "blocks": ["copying", "folds"],
     "run": ["buttons", "wheels"],
-    "practice": ["exercises", "sheets"],
+    "practice": ["questions", "exercises", "progress", "sheets"],
+    "work": ["offers"],
     "search": ["passages"],
     "export": ["downloads", "notebooks", "pdf"],
 }

@@ -11,8 +11,8 @@ from tests.checkout import PAGES
 from tests.site.cells import parsed
 
 NOT_PROSE = """pre, .cell_input, details.code, .text_html, .headerlink, .notebook,
-    .section-number, .caption-number, .verdict details"""
-OFF_THE_MAIN_LINE = ".skippable, #exercises, #further-reading"
+    .section-number, .caption-number, .verdict details, .replies"""
+OFF_THE_MAIN_LINE = ".skippable, details.answer, #exercises, #further-reading"
 
 
 def words(element, without=None):

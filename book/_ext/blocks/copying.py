@@ -6,7 +6,9 @@ _static/blocks/blocks.js puts them together.
 
 import copy
 import doctest
+import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from itertools import groupby
@@ -19,7 +21,8 @@ from sphinx.writers.html5 import HTML5Translator
 from ..figures.interactive import skip
 from ..markup.skippable import is_skippable
 from ..page import scripts
-from ..practice.exercises import in_solution
+from ..practice.exercises import solution_around
+from ..practice.tasks import is_lab
 from .folds import is_folded
 from .names import Block, Import, Page
 
@@ -31,24 +34,42 @@ class block_mark(nodes.Invisible, nodes.Element):
 
 
 def annotate(app: Sphinx, doctree: nodes.document) -> None:
-    page = Page()
+    page, seen, lab = Page(), Counter[str](), is_lab(doctree)
     for number, (node, kind, source) in enumerate(list(python_blocks(doctree))):
         # The build never runs a block that is only shown, so nothing can rely on it.
         reader = copy.deepcopy(page) if kind == "shown" else page
         block = reader.add(source.strip(), folded=kind == "folded")
         block.skippable, block.number = is_skippable(node), number
+        cell, around = node.parent.parent, solution_around(node)
+        # In a lab, what follows a step builds on it.
+        block.in_exercise = not lab and (kind == "answer" or around is not None)
         refuse_hidden_needs(block, node)
+
+        # Saved work finds its block by this name, wherever the block has moved.
+        name = f"code-{hashlib.sha256(block.source.encode()).hexdigest()[:12]}"
+        seen[name] += 1
         facts = {"kind": kind, "steps": joined(reader.before(block))}
-        mark = block_mark(facts=facts, source=source)
+        facts["name"] = cell["exercise"] if kind == "answer" else f"{name}-{seen[name]}"
+        mark = block_mark(facts=facts, source=source, check_steps=[])
+        if around is not None:
+            facts["solves"] = around["exercise"]
+        if kind == "answer" and "check" in cell:
+            checker = copy.deepcopy(page)
+            check = checker.add(cell["check"])
+            check.in_exercise = block.in_exercise
+            refuse_hidden_needs(check, node, own=number)
+            facts["check"] = cell["check"]
+            mark["check_steps"] = joined(checker.before(check))
         node.parent.insert(node.parent.index(node), mark)
 
 
 def python_blocks(doctree: nodes.document) -> Iterator[tuple[nodes.Element, str, str]]:
     """Each block, its kind, and its code."""
     for node in doctree.findall(nodes.FixedTextElement):
-        text = node.astext()
+        text, cell = node.astext(), node.parent.parent
         if node.parent.get("nb_element") == "cell_code_source":
-            yield node, "folded" if is_folded(node.parent.parent) else "cell", text
+            kind = "answer" if "exercise" in cell else "cell"
+            yield node, "folded" if is_folded(cell) else kind, text
         elif text.startswith(">>> "):
             examples = doctest.DocTestParser().get_examples(text)
             yield node, "example", "".join(example.source for example in examples)
@@ -56,14 +77,18 @@ def python_blocks(doctree: nodes.document) -> Iterator[tuple[nodes.Element, str,
             yield node, "shown", text
 
 
-def refuse_hidden_needs(block: Block, node: nodes.Element) -> None:
+def refuse_hidden_needs(block: Block, node: nodes.Element, own: int = -1) -> None:
     faults = dict.fromkeys(block.unknown, "which no block above it binds")
-    on_main_line = not (block.folded or block.skippable or in_solution(node))
+    on_main_line = not (block.folded or block.skippable or block.in_exercise)
     for name, origin in block.needs.items():
         if origin.folded and not block.folded:
             faults[name] = "which a folded cell binds or changes"
-        elif isinstance(origin, Block) and origin.skippable and on_main_line:
+        elif not isinstance(origin, Block) or origin.number == own:
+            continue
+        elif origin.skippable and on_main_line:
             faults[name] = "which comes from a section that is safe to skip"
+        elif origin.in_exercise and not (block.folded or solution_around(node)):
+            faults[name] = "which an earlier exercise binds or changes"
     for name, fault in sorted(faults.items()):
         logger.warning(
             "a block needs %r, %s",

@@ -18,6 +18,7 @@ class Block:
     source: str
     folded: bool = False
     skippable: bool = False
+    in_exercise: bool = False
     number: int = -1  # Among the blocks of its page.
     needs: dict[str, "Block | Import"] = field(default_factory=dict)
     imports: set[str] = field(default_factory=set)  # Its own import lines.

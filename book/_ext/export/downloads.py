@@ -1,7 +1,8 @@
 """Let a figure or a notebook be saved from a site that is read from a folder.
 
 There a browser shows a file that it was asked to download, and lets a page read
-nothing but scripts. So beside each lies a script that hands it to _static/saving.js.
+nothing but scripts. So beside each lies a script that hands it to downloads.js. A site
+that is built to be published has no need of these.
 """
 
 import json
@@ -12,12 +13,12 @@ from ..page import scripts
 
 
 def write_scripts(app: Sphinx, error: Exception | None) -> None:
-    if error or app.builder.format != "html":
+    if error or app.builder.format != "html" or app.config.html_baseurl:
         return
-    for path in [*app.outdir.glob("_images/*.svg"), *app.outdir.rglob("*.ipynb")]:
-        arguments = json.dumps([path.name, path.read_text("utf-8")])
+    for path in [*app.outdir.glob("_images/*-light.svg"), *app.outdir.rglob("*.ipynb")]:
+        text = json.dumps(path.read_text("utf-8"))
         script = path.with_name(f"{path.name}.js")
-        script.write_text(f"saveText(...{arguments});\n", "utf-8")
+        script.write_text(f"document.currentScript.dataset.text = {text};\n", "utf-8")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

@@ -7,7 +7,8 @@ from urllib.parse import urljoin
 from docutils import nodes
 from sphinx.util import logging
 
-from ..practice.exercises import answer
+from ..practice.questions import aside, ask
+from ..practice.tasks import is_exercise
 
 logger = logging.getLogger(__name__)
 SPECIAL = re.compile(r"([\\`*_<>$|\[\]])")
@@ -63,7 +64,14 @@ def markdown(node: nodes.Node, address: str) -> str:
             )
             rows = [head, ["---"] * len(head), *body]
             return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        case answer() | nodes.compound():
+        case aside(children=[words, *rest]):
+            text = "\n\n".join(markdown(part, address) for part in rest)
+            return (
+                f"<details><summary>{words.astext()}</summary>\n\n{text}\n\n</details>"
+            )
+        case ask() if is_exercise(node.parent):  # It repeats what the exercise asks.
+            return ""
+        case nodes.container() | nodes.compound() if not node.next_node(nodes.image):
             return inside(node, "\n\n")
         case nodes.Admonition() | nodes.block_quote():
             return textwrap.indent(inside(node, "\n\n"), "> ", lambda line: True)

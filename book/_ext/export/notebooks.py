@@ -1,9 +1,10 @@
-"""Write each page that has code as a clean notebook, with its solutions at the end.
+"""Write each page that has code as a clean notebook.
 
-A chapter gets a second one for students, with an empty cell in place of each solution.
+A chapter's has its solutions at the end, and a second one holds only its exercises. A
+lab's has no solutions. Where there is work to do, the cells are marked for nbgrader.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, cast
 from urllib.parse import urljoin
@@ -14,51 +15,103 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
 from sphinxcontrib.bibtex.domain import BibtexDomain
 
+from ..blocks.copying import block_mark
 from ..figures.interactive import widget
-from ..practice.exercises import is_exercise, solution
+from ..practice.exercises import belonging, solution
+from ..practice.tasks import exercises, is_exercise, is_lab, is_task
 from .markdown import markdown
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-YOUR_ANSWER = "# Your answer"
+YOUR_ANSWER = "*Your answer:*"
+Cell = nbformat.NotebookNode
+
+
+def named(cell: Cell, name: str) -> Cell:
+    """By this name, _static/work/notebook.js finds the place of a reader's work."""
+    cell.metadata["saved_as"] = name
+    return cell
+
+
+def for_marking(cell: Cell, name: str, is_check: bool) -> Cell:
+    marks = {"schema_version": 3, "grade_id": name, "task": False}
+    marks |= {"solution": not is_check, "grade": is_check, "locked": is_check}
+    cell.metadata["nbgrader"] = marks | ({"points": 1} if is_check else {})
+    return cell
 
 
 class Page:
-    def __init__(self, app: Sphinx, name: str) -> None:
+    """The cells of a page. Unless it is `to_work_in`, it gathers its solutions."""
+
+    def __init__(self, app: Sphinx, name: str, to_work_in: bool) -> None:
         self.address = urljoin(app.config.html_baseurl, f"{name}.html")
         self.numbers = app.env.toc_fignumbers.get(name, {}).get("figure", {})
-        self.solutions: list[nbformat.NotebookNode] = []
-        self.exercise: nbformat.NotebookNode  # The heading of the latest one.
+        self.to_work_in = to_work_in
+        self.solutions: list[Cell] = []
 
-    def cells(self, parent: nodes.Node, depth: int) -> Iterator[nbformat.NotebookNode]:
-        for node in parent.children:
+    def cells(self, children: Iterable[nodes.Node], depth: int) -> Iterator[Cell]:
+        for node in children:
             if isinstance(node, nodes.section):
-                yield from self.cells(node, depth + 1)
+                yield from self.cells(node.children, depth + 1)
             elif isinstance(node, nodes.title):
                 yield self.heading(node, depth)
             elif isinstance(node, solution):
-                self.solutions += [self.exercise, *self.cells(node, depth)]
-                yield new_code_cell(YOUR_ANSWER)
+                self.solutions += self.cells(node.children, depth)
+            elif isinstance(node, nodes.container) and "exercise" in node:
+                yield from self.answer(node)
             elif isinstance(node, nodes.container) and "cell" in node["classes"]:
                 yield from self.code(node)
-            elif isinstance(node, widget):
-                continue
-            elif text := markdown(node, self.address):
+            elif isinstance(node, nodes.admonition) and is_task(node):
+                yield named(
+                    new_markdown_cell(markdown(node, self.address)), node["name"]
+                )
                 if is_exercise(node):
-                    self.exercise = self.heading(node.children[0], 3)
+                    self.solutions.append(self.heading(node.children[0], 3))
+            elif not isinstance(node, widget) and (
+                text := markdown(node, self.address)
+            ):
                 yield new_markdown_cell(text)
 
-    def heading(self, title: nodes.Node, depth: int) -> nbformat.NotebookNode:
+    def heading(self, title: nodes.Node, depth: int) -> Cell:
         text = "".join(markdown(part, self.address) for part in title.children)
         return new_markdown_cell(f"{'#' * depth} {text}")
 
-    def code(self, cell: nodes.container) -> Iterator[nbformat.NotebookNode]:
-        source = next(cell.findall(nodes.literal_block)).astext().strip()
+    def answer(self, cell: nodes.container) -> Iterator[Cell]:
+        (start,) = self.code(cell)
+        if not self.to_work_in:  # The solution may use what it binds.
+            self.solutions.append(new_code_cell(start.source))
+            return
+        yield for_marking(start, cell["exercise"], is_check=False)
+        if "check" in cell:
+            name = f"{cell['exercise']}-check"
+            yield for_marking(new_code_cell(cell["check"]), name, is_check=True)
+
+    def code(self, cell: nodes.container) -> Iterator[Cell]:
+        mark = next(cell.findall(block_mark))
         folded = {"jupyter": {"source_hidden": True}} if "hide_mode" in cell else {}
-        yield new_code_cell(source, metadata=folded)
+        code = new_code_cell(mark["source"].strip(), metadata=folded)
+        yield named(code, mark["facts"]["name"])
         for caption in cell.findall(nodes.caption):
             number = ".".join(map(str, self.numbers.get(caption.parent["ids"][0], ())))
             text = markdown(caption, self.address)
             yield new_markdown_cell(f"**Fig. {number}** {text}")
+
+
+def exercises_alone(page: Page, doctree: nodes.document) -> Iterator[Cell]:
+    """The exercises, after just the code that their own cells need."""
+    marks = list(doctree.findall(block_mark))
+    answers = [mark for mark in marks if mark["facts"]["kind"] == "answer"]
+    steps = [s for m in answers for s in [*m["facts"]["steps"], *m["check_steps"]]]
+    imports = [line for s in steps if isinstance(s, str) for line in s.splitlines()]
+    if imports:
+        yield new_code_cell("\n".join(dict.fromkeys(imports)))
+    for number, mark in enumerate(marks):
+        if number in steps and mark not in answers:
+            yield new_code_cell(mark["source"].strip())
+    for exercise in exercises(doctree):
+        cells = list(page.cells([exercise, *belonging(exercise)], 2))
+        yield from cells
+        if all(cell.cell_type == "markdown" for cell in cells):
+            yield new_markdown_cell(YOUR_ANSWER)
 
 
 def references(app: Sphinx, doctree: nodes.document) -> list[str]:
@@ -83,21 +136,21 @@ def write(
     is_notebook = "kernelspec" in app.env.metadata.get(name, {})
     if not (doctree and is_notebook) or name == "index":
         return
-    page = Page(app, name)
-    title, *cells = page.cells(doctree, 0)
-    cells = [title, new_markdown_cell(app.config.notebook_preface), *cells]
+    page = Page(app, name, to_work_in=is_lab(doctree))
+    title, *cells = page.cells(doctree.children, 0)
+    opening = [title, new_markdown_cell(app.config.notebook_preface)]
     if cited := references(app, doctree):
         cells.append(new_markdown_cell("\n".join(["## References", "", *cited])))
     path = Path(app.outdir, f"{name}.ipynb")
-    if page.solutions:
-        save(cells, path.with_stem(f"{path.stem}-exercises"))
-        cells = [cell for cell in cells if cell.source != YOUR_ANSWER]
+    if page.solutions and not page.to_work_in:
+        sheet = exercises_alone(Page(app, name, to_work_in=True), doctree)
+        save([*opening, *sheet], path.with_stem(f"{path.stem}-exercises"))
         cells += [new_markdown_cell("## Solutions"), *page.solutions]
-    save(cells, path)
+    save([*opening, *cells], path)
     context["notebook"] = path.name
 
 
-def save(cells: list[nbformat.NotebookNode], path: Path) -> None:
+def save(cells: list[Cell], path: Path) -> None:
     for k, cell in enumerate(cells):
         cell["id"] = f"cell-{k}"  # In place of a random one.
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -4,19 +4,37 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from ..practice.exercises import is_exercise, solution
+from ..practice.exercises import belonging, solution
+from ..practice.questions import aside, ask
+from ..practice.tasks import exercises
 
 
 def gather_solutions(page: nodes.Element) -> None:
-    """Move a chapter's solutions to its end, each under the title of its exercise."""
+    """Move hints and solutions to a chapter's end, under their exercises' titles."""
     gathered = nodes.section("", nodes.title("", "Solutions"))
-    pairs = zip(page.findall(is_exercise), page.findall(solution), strict=True)
-    for exercise, answer in list(pairs):
-        answer.parent.remove(answer)
-        title = exercise.children[0].deepcopy()
-        gathered += [nodes.rubric("", "", *title.children), answer]
+    for exercise in exercises(page):
+        for check in list(exercise.findall(ask)):  # Paper gives no verdicts.
+            check.parent.remove(check)
+        helps = [n for n in belonging(exercise) if isinstance(n, aside | solution)]
+        if helps:
+            gathered += nodes.rubric("", "", *exercise.children[0].deepcopy().children)
+        for node in helps:
+            node.parent.remove(node)
+            if isinstance(node, solution):
+                node.insert(0, nodes.rubric("", "Solution"))
+            gathered += node
     if len(gathered) > 1:
         next(page.findall(nodes.section)).append(gathered)
+
+
+def run_in_rubrics(doctree: nodes.document) -> None:
+    """A word such as "Hint" begins its paragraph, and is no heading."""
+    for fold in [*doctree.findall(aside), *doctree.findall(solution)]:
+        words = nodes.strong("", f"{fold.pop(0).astext()}. ")
+        if isinstance(first := fold[0], nodes.paragraph):
+            first.insert(0, words)
+        else:
+            fold.insert(0, nodes.paragraph("", "", words))
 
 
 def adapt(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -31,6 +49,7 @@ def adapt(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         image["width"] = "80%"
     for page in list(doctree.findall(addnodes.start_of_file)):
         gather_solutions(page)
+    run_in_rubrics(doctree)
     # Sphinx writes no label for a named box, so links to theorems would dangle.
     written = {target.get("refid") for target in doctree.findall(nodes.target)}
     for box in list(doctree.findall(nodes.admonition)):

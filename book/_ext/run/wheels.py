@@ -11,6 +11,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 from sphinx.application import Sphinx
 
 from ..blocks import names
@@ -35,6 +36,12 @@ def repack(name: str, directory: Path) -> Path:
     return path
 
 
+def requirements(name: str) -> list[str]:
+    """The libraries that one needs, without those of its extras."""
+    listed = map(Requirement, distribution(name).requires or [])
+    return [r.name for r in listed if not r.marker or r.marker.evaluate({"extra": ""})]
+
+
 def stock(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
@@ -47,6 +54,8 @@ def stock(app: Sphinx, error: Exception | None) -> None:
         "pyodide": app.config.pyodide_url.rstrip("/") + "/",
         "version": app.config.pyodide_version,
         "wheels": {OURS: Path(ours).name, **wheels},
+        # Our own package fetches SciPy only for the calls that need it.
+        "requires": {OURS: ["numpy"], **{name: requirements(name) for name in wheels}},
     }
     (directory / "settings.json").write_text(json.dumps(settings), "utf-8")
     shutil.copy(names.__file__, directory)  # A run follows the reader's own edits.

@@ -16,6 +16,7 @@ from sphinx.application import Sphinx
 from ..blocks.folds import is_folded
 from ..figures.interactive import widget
 from ..page import scripts
+from ..practice.questions import ask
 from .one_line import on_one_line
 
 
@@ -44,7 +45,7 @@ def visible(parent: nodes.Element) -> Iterator[nodes.Element]:
     """The elements of a page in order, without folded code."""
     children = parent.children[1:] if is_folded(parent) else parent.children
     for node in children:
-        if isinstance(node, nodes.Element) and not isinstance(node, widget):
+        if isinstance(node, nodes.Element) and not isinstance(node, widget | ask):
             yield node
             yield from visible(node)
 

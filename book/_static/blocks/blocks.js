@@ -1,23 +1,22 @@
 // The page's blocks of Python, from the marks of _ext/blocks/copying.py, and their copy buttons.
 import { make } from "../page/make.js";
 
+const PROMPT = /^(>>>|\.\.\.)( |$)/;
+
+// Each has its facts, the book's code as `original`, and the `code` as it stands now.
 export const BLOCKS = [...document.querySelectorAll(".block-mark")].map((mark) => {
   const pre = mark.nextElementSibling.querySelector("pre");
-  const PROMPT = /^(>>>|\.\.\.)( |$)/;
-  return {
-    ...JSON.parse(mark.dataset.facts), // kind, steps, and any libraries that it `lacks`
-    pre,
-    // The code as it stands now, without the prompts and results of an example.
-    get code() {
-      const lines = pre.textContent.trimEnd().split("\n");
-      if (!pre.querySelector(".gp")) return lines.join("\n");
-      return lines
-        .filter((line) => PROMPT.test(line))
-        .map((line) => line.replace(PROMPT, ""))
-        .join("\n");
-    },
-  };
+  const lines = pre.textContent.trimEnd().split("\n");
+  const prompted = lines
+    .filter((line) => PROMPT.test(line))
+    .map((line) => line.replace(PROMPT, ""));
+  const code = (pre.querySelector(".gp") ? prompted : lines).join("\n");
+  return { ...JSON.parse(mark.dataset.facts), pre, original: code, code };
 });
+
+// A browser that translates the page must leave code and its output alone.
+for (const code of document.querySelectorAll("code, .highlight, .text_html"))
+  code.translate = false;
 
 // A copy button takes all the text of its block, hidden or not. So for the length of a
 // click, hide there the earlier code that the block needs.

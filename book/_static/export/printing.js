@@ -1,13 +1,21 @@
 // A page on paper: in the light theme, with every figure and every solution.
 // With ?exercises after its address, a chapter is only a sheet of its exercises.
-import { make } from "../page/make.js";
+import { quietButton } from "../page/make.js";
+
+// Printing does not wait for the network, so fetch the figures once all else has come.
+function fetchFigures() {
+  for (const image of document.querySelectorAll("img.only-light")) image.loading = "eager";
+}
+addEventListener("load", fetchFigures);
+addEventListener("beforeprint", fetchFigures);
 
 addEventListener("beforeprint", () => {
   const state = document.documentElement.dataset,
     { theme } = state;
-  const closed = [...document.querySelectorAll("details:is(.solution, .answer):not([open])")];
+  const closed = [
+    ...document.querySelectorAll("details:is(.solution, .answer, .hint):not([open])"),
+  ];
   state.theme = "light";
-  for (const image of document.querySelectorAll("img.only-light")) image.loading = "eager";
   for (const fold of closed) fold.open = true;
   const restore = () => {
     state.theme = theme;
@@ -20,10 +28,6 @@ if (new URLSearchParams(location.search).has("exercises") && document.getElement
   document.documentElement.classList.add("sheet");
   // An exercise may point at a figure or a section, so a link leads to the whole chapter.
   for (const link of document.querySelectorAll("a[href^='#']:not(.skip-link a)")) link.search = "";
-  const button = make(
-    "button",
-    { className: "quiet-button", onclick: () => print() },
-    "Print this sheet",
-  );
+  const button = quietButton("Print this sheet", () => print());
   document.querySelector("#exercises > h2").after(button);
 }

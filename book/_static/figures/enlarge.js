@@ -10,7 +10,7 @@ for (const plot of document.querySelectorAll(".plot")) {
     const bar = make(
       "form",
       { method: "dialog" },
-      make("a", { href: src, download: "" }, "Save as SVG"),
+      make("a", { href: plot.querySelector("img.only-light").src, download: "" }, "Save as SVG"),
       make("button", { autofocus: true }, "Close"),
     );
     const dialog = make(
@@ -39,7 +39,7 @@ for (const plot of document.querySelectorAll(".plot")) {
     make(
       "div",
       { className: "figure-line" },
-      make("button", { onclick: enlarge }, "Open at full size"),
+      make("button", { onclick: enlarge }, "Enlarge or save"),
       ...code,
     ),
   );

@@ -5,3 +5,7 @@ export function make(tag, properties = {}, ...children) {
   element.append(...children);
   return element;
 }
+
+export function quietButton(words, onclick, look = "") {
+  return make("button", { type: "button", className: `quiet-button ${look}`, onclick }, words);
+}

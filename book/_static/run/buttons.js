@@ -1,195 +1,224 @@
-// Under each unfolded block: Run, Edit, Stop, Reset, and a way to hand the page a file.
+// Under each unfolded block: Run and Edit, and once they are wanted Stop, Reset and a way to
+// hand the page a file. A button that has appeared never moves or goes.
 import { BLOCKS } from "../blocks/blocks.js";
-import { make } from "../page/make.js";
-import { markScrolling } from "../page/scrolling.js";
+import { make, quietButton } from "../page/make.js";
+import { save, UNSAVED, watch } from "../work/store.js";
+import { earlier, IS_LAB, isEdited } from "./earlier.js";
 import { Editor } from "./editor.js";
-import { python } from "./python.js";
+import { givenFiles, listFiles, take } from "./files.js";
+import { Output } from "./output.js";
+import * as python from "./python.js";
 
-const LARGEST_FILE = 100e6;
-const files = new Map();
-const cells = BLOCKS.filter(({ kind }) => kind === "cell" || kind === "example");
-for (const block of BLOCKS) block.original = block.code;
-
-const precedes = (one, other) =>
-  one.pre.compareDocumentPosition(other.pre) & Node.DOCUMENT_POSITION_FOLLOWING;
-// A reader's answer may use the chapter's blocks, but not the solutions.
-const earlier = (block) =>
-  cells.filter(
-    (cell) => precedes(cell, block) && !(block.kind === "answer" && cell.pre.closest(".solution")),
-  );
+const all = [];
+const frame = ({ pre }) => pre.closest(".cell_input") ?? pre.parentElement.parentElement;
 const sent = ({ code, original, kind }) => ({ code, original, kind });
+const titleOf = (name) =>
+  document.getElementById(name).closest(".admonition").querySelector(".admonition-title")
+    .textContent;
+const KEYS = "Shift+Enter runs. Tab indents. Esc, then Tab, leaves.";
 
 class Controls {
   constructor(block) {
     this.block = block;
-    this.editor = new Editor(block, { run: () => this.run(), changed: () => this.show() });
-    const button = (name, onclick) =>
-      make("button", { type: "button", className: "quiet-button", onclick }, name);
+    const heading = block.pre.closest("section").querySelector("h1, h2, h3, h4");
+    this.title =
+      block.kind === "answer" ? titleOf(block.name) : heading.textContent.replace(/#$/, "");
+    this.editor = new Editor(block.pre, {
+      run: () => this.run(Boolean(block.check)),
+      typed: (code) => this.keep({ code, ours: block.ours }),
+    });
     this.picker = make("input", { type: "file", hidden: true, onchange: () => this.take() });
-    this.buttons = {
-      run: button("Run", () => this.run()),
-      stop: button("Stop", () => python.stop()),
-      edit: button("Edit", () => this.editor.open(block.code.length)),
-      reset: button("Reset", () => this.reset()),
-      file: button("Use a file", () => this.picker.click()),
+    this.later = {
+      stop: quietButton("Stop", () => this.running && python.stop()),
+      reset: quietButton("Reset", () => this.reset(), "reset"),
+      file: quietButton("Use a file", () => this.picker.click()),
     };
-    this.buttons.run.classList.add("run");
-    this.progress = make("progress", { hidden: true, ariaLabel: "Download" });
     this.status = make("span", { role: "status" });
     this.bar = make(
       "div",
       { className: "run-bar" },
-      ...Object.values(this.buttons),
+      ...(block.check ? [quietButton("Check", () => this.run(true), "main")] : []),
+      quietButton("Run", () => this.run(), block.check ? "run" : "run main"),
+      quietButton("Edit", () => this.edit(block.code.length)),
+      ...Object.values(this.later),
       this.picker,
-      this.progress,
       this.status,
     );
+    if (IS_LAB && block.kind === "answer") {
+      this.ours = make("input", { type: "checkbox", autocomplete: "off" });
+      this.ours.onchange = () => this.keep({ ...this.record, ours: this.ours.checked });
+      this.status.before(make("label", {}, this.ours, "Use the book's answer in later steps"));
+    }
     frame(block).after(this.bar);
+    frame(block).id ||= `${block.name}-block`;
+    this.booksOutput = block.pre.closest(".cell")?.querySelector(".cell_output");
+    this.wanted =
+      block.kind === "answer" || /read_csv|read_bytes|read_text|open\(/.test(block.code);
     block.pre.addEventListener("click", () => this.editAtCaret());
-    this.show();
+    watch(block.name, (record) => {
+      this.adopt(record);
+      const verdict = record.verdict ? ` Last check: ${record.verdict}.` : "";
+      if (!this.running)
+        this.say(isEdited(block) ? `Your own version, saved in this browser.${verdict}` : "");
+    });
+  }
+
+  // Code that is `aside` was put there by Reset, and can be brought back.
+  adopt(record) {
+    const { block, editor } = this;
+    const own = record.aside ? undefined : record.code;
+    this.record = record;
+    Object.assign(block, { code: own ?? block.original, ours: record.ours });
+    if (own === undefined) editor.close();
+    else editor.show(own);
+    for (const controls of new Set([this, ...all])) controls.show();
+  }
+
+  keep(record) {
+    this.adopt(record);
+    const isWork = record.ours || (record.code ?? this.block.original) !== this.block.original;
+    const saved = save(this.block.name, isWork ? { ...record, title: this.title } : null);
+    if (!saved) this.say(UNSAVED);
+    else if (!this.running) this.say(this.editor.box ? `Saved. ${KEYS}` : "");
+    return saved;
   }
 
   show() {
-    const { stop, edit, reset, file } = this.buttons,
-      editing = Boolean(this.editor.box);
-    if (!this.running && document.activeElement === stop) this.buttons.run.focus();
-    stop.hidden = !this.running;
-    edit.hidden = editing;
-    reset.hidden = !editing && !this.output;
-    file.hidden = !editing && !/read_csv|read_bytes|read_text|open\(/.test(this.block.code);
-  }
-
-  editAtCaret() {
-    const selection = getSelection();
-    if (!selection.isCollapsed) return; // The reader is selecting text.
-    const before = new Range();
-    before.selectNodeContents(this.block.pre);
-    if (this.block.pre.contains(selection.anchorNode))
-      before.setEnd(selection.anchorNode, selection.anchorOffset);
-    const prompted = this.block.pre.querySelector(".gp"),
-      code = this.block.code;
-    this.editor.open(
-      prompted || this.block.kind === "answer" ? code.length : before.toString().length,
-    );
-  }
-
-  take() {
-    const [file] = this.picker.files;
-    if (!file) return;
-    this.picker.value = "";
-    if (file.size > LARGEST_FILE)
-      return this.say(
-        `That file is over ${LARGEST_FILE / 1e6} MB. Run the code on your own computer.`,
-      );
-    files.set(file.name, file);
-    this.say(
-      `The code can now read ${JSON.stringify(file.name)} by that name. The file stays in your browser.`,
-    );
+    const { block, editor, record, later, output } = this;
+    this.wanted ||= Boolean(editor.box || this.running || record.aside);
+    for (const button of Object.values(later)) button.hidden = !this.wanted;
+    later.stop.ariaDisabled = !this.running;
+    later.reset.textContent = record.aside ? "Undo reset" : "Reset";
+    if (this.ours) this.ours.checked = Boolean(block.ours);
+    block.pre.parentElement.classList.toggle("own", isEdited(block));
+    output?.label(this.ran === this.codeUsed());
+    const needs = IS_LAB ? earlier(block) : block.steps.map((step) => BLOCKS[step] ?? {});
+    this.booksOutput?.classList.toggle("outdated", [block, ...needs].some(isEdited));
   }
 
   say(words) {
     if (this.status.textContent !== words) this.status.textContent = words;
   }
 
-  run() {
-    if (this.running) python.stop();
-    this.running = this.stale = true;
-    this.say("Starting Python…");
-    const job = {
-      block: sent(this.block),
-      earlier: earlier(this.block).map(sent),
-      files: [...files.values()],
-    };
-    python.run(job, (message) => this.hear(message));
+  edit(caret) {
+    this.editor.open(this.block.code, caret);
+    if (!this.running) this.say(KEYS);
     this.show();
   }
 
-  hear(message) {
-    const { type } = message;
-    this.progress.hidden = type !== "loading";
-    if (type === "loading") {
-      this.say(message.words);
-      if (message.share) this.progress.value = message.share;
-      else this.progress.removeAttribute("value");
-    } else if (type === "running") {
-      this.stale = true;
+  editAtCaret() {
+    const { pre, code } = this.block;
+    const selection = getSelection();
+    if (!selection.isCollapsed) return; // The reader is selecting text.
+    const before = new Range();
+    before.selectNodeContents(pre);
+    if (pre.contains(selection.anchorNode))
+      before.setEnd(selection.anchorNode, selection.anchorOffset);
+    // The box will hold an example's code without its prompts and results.
+    const lines = before.toString().split("\n");
+    const typed = lines.filter((line) => /^(>>>|\.\.\.)/.test(line)).map((line) => line.slice(4));
+    this.edit(Math.min(code.length, (pre.querySelector(".gp") ? typed : lines).join("\n").length));
+  }
+
+  async take() {
+    const [file] = this.picker.files;
+    if (!file) return;
+    this.say(await take(file));
+    this.picker.value = "";
+    listFiles(this.bar);
+  }
+
+  // The code that the last run took, as it stands now.
+  codeUsed() {
+    const used = earlier(this.block).filter(({ name }) => this.used.includes(name));
+    return JSON.stringify([this.block, ...used].map(({ code }) => code));
+  }
+
+  run(checking = false) {
+    const { block } = this;
+    const given = earlier(block);
+    const job = {
+      block: sent(block),
+      earlier: given.map(sent),
+      check: checking ? block.check : "",
+    };
+    if (this.running === JSON.stringify(job)) return; // The second half of a double click.
+    if (this.running) python.stop();
+    this.clear();
+    this.running = JSON.stringify(job);
+    this.say("Starting Python…");
+    listFiles(this.bar);
+    python.run({ ...job, files: givenFiles() }, (message) => this.hear(message, job, given));
+    this.show();
+  }
+
+  hear({ type, text }, job, given) {
+    const { output } = this;
+    if (type === "loading") this.say(text);
+    else if (type === "running") {
+      const used = JSON.parse(text).map((k) => given[k]);
+      this.clear();
+      this.output = new Output(this.bar);
+      this.used = used.map(({ name }) => name);
+      this.ran = JSON.stringify([job.block, ...used].map(({ code }) => code));
+      const ours = this.block.solves ? [] : used.filter(({ solves }) => solves);
+      const steps = new Set(ours.map(({ solves }) => titleOf(solves).split(".")[0]));
+      if (steps.size) this.output.note(`This used the book's answer to ${[...steps].join(", ")}.`);
       this.say("Running…");
-    } else if (type === "text" || type === "error") {
-      const last = this.freshOutput().lastChild;
-      if (last.className === type) last.append(message.text);
-      else markScrolling(this.output.appendChild(make("pre", { className: type }, message.text)));
-    } else if (type === "figure") {
-      const src = `data:image/png;base64,${message.text}`;
-      this.freshOutput().append(
-        make("img", { src, alt: "The figure that your run drew", className: "dark-light" }),
+    } else if (type === "text" || type === "error") return output.write(type, text);
+    else if (type === "figure") output.draw(text);
+    else if (type === "blame") {
+      output.note(
+        "The error arose in ",
+        make("a", { href: `#${frame(given[text]).id}` }, "an earlier block"),
+        ".",
       );
+    } else if (type === "verdict") {
+      const verdict = output.judge(text);
+      const isCurrent = job.block.code === this.block.code && !this.record.aside;
+      const saved = !isCurrent || this.keep({ ...this.record, code: this.block.code, verdict });
+      this.ending = `${verdict}. ${saved ? "" : UNSAVED}`;
     } else {
-      this.running = false;
-      if (type === "done" && this.freshOutput().children.length === 1)
-        this.output.append(make("p", {}, "It printed nothing."));
+      this.running = null;
+      if (type === "failed") this.clear();
+      else if (type === "stopped") output?.note("It was stopped before its end.");
+      else if (!job.check && !output.parts.children.length) output.note("It printed nothing.");
       this.say(
         {
-          done: "Finished.",
+          done: this.ending || "Finished.",
           stopped: "Stopped.",
-          failed: `Python could not run here. ${message.why}`,
-        }[type],
+          failed: `Python could not run here. ${text}`,
+        }[type].trim(),
       );
-      this.show();
     }
-  }
-
-  // The printed output stays until a run has something to put in its place.
-  freshOutput() {
-    if (this.stale) {
-      if (this.block.kind === "example" && !this.editor.box) this.editor.begin(); // It holds its results.
-      this.output?.remove();
-      this.output = make(
-        "div",
-        { className: "your-run" },
-        make("p", { className: "whose" }, "Your run"),
-      );
-      this.bar.after(this.output);
-      this.stale = false;
-    }
-    return this.output;
-  }
-
-  reset() {
-    if (this.running) python.stop();
-    this.editor.reset();
-    this.output?.remove();
-    this.output = null;
-    this.say("");
-    this.buttons.run.focus();
     this.show();
   }
-}
 
-const frame = ({ pre }) => pre.closest(".cell_input") ?? pre.parentElement.parentElement;
+  clear() {
+    this.output?.box.remove();
+    this.output = null;
+    this.ending = "";
+  }
+
+  // The bar stays under the pointer, though the code above it changes its height.
+  reset() {
+    const top = () => this.bar.getBoundingClientRect().top;
+    const [before, { record }] = [top(), this];
+    python.stop();
+    this.clear();
+    const hasOwn = record.aside || isEdited(this.block);
+    if (this.keep(hasOwn ? { ...record, aside: !record.aside } : { ours: record.ours })) {
+      this.say(
+        record.aside ? "Your own version is back." : "The book's version, and a fresh Python.",
+      );
+    }
+    scrollBy({ top: top() - before, behavior: "instant" });
+  }
+}
 
 for (const block of BLOCKS.filter(({ kind }) => kind !== "folded")) {
-  if (!block.lacks) new Controls(block);
-  else
-    frame(block).after(
-      make(
-        "p",
-        { className: "run-bar" },
-        `No Run button: this needs ${block.lacks.join(" and ")}, which this page cannot load.`,
-      ),
-    );
-}
-
-for (const solution of document.querySelectorAll("details.solution")) {
-  const pre = make("pre", {}, "# Try your answer here.\n\n");
-  const highlight = make("div", { className: "highlight" }, pre);
-  solution.before(make("div", { className: "your-answer" }, make("div", {}, highlight)));
-  markScrolling(pre);
-  new Controls({
-    kind: "answer",
-    pre,
-    original: "",
-    get code() {
-      return pre.textContent.replace(/\n$/, "");
-    },
-  });
+  if (block.lacks) {
+    const why = `No Run button: this needs ${block.lacks.join(" and ")}, which this page cannot load.`;
+    frame(block).after(make("p", { className: "run-bar" }, why));
+  } else all.push(new Controls(block));
 }

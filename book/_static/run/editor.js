@@ -1,74 +1,103 @@
-// Edit a block where it stands. A clear text box lies over the block, which is redrawn
-// as the reader types: a line that is unchanged keeps its colours.
+// Edit a block where it stands: a plain text box takes the place of the coloured code.
 import { make } from "../page/make.js";
 
+const INDENT = "    ";
+
 export class Editor {
-  constructor(block, { run, changed }) {
-    Object.assign(this, { block, pre: block.pre, run, changed });
+  constructor(pre, { run, typed }) {
+    Object.assign(this, { pre, run, typed, coloured: [...pre.childNodes] });
   }
 
-  open(caret) {
-    if (!this.box) this.begin();
+  show(code) {
+    this.box ??= this.makeBox();
+    if (this.box.value !== code) this.box.value = code;
+    this.box.rows = code.split("\n").length;
+    this.pre.textContent = code; // Out of sight, for the copy button and for paper.
+  }
+
+  open(code, caret) {
+    const { scrollLeft } = this.pre;
+    const isNew = !this.box;
+    this.show(code);
+    if (isNew) {
+      this.box.setSelectionRange(caret, caret);
+      this.box.scrollLeft = scrollLeft;
+      this.firstCaret = caret;
+    }
     this.box.focus({ preventScroll: true });
-    this.box.setSelectionRange(caret, caret);
   }
 
-  begin() {
-    const value = this.block.code;
-    this.printed = [...this.pre.childNodes];
-    this.coloured = new Map(Editor.lines(this.printed).map((line) => [line.textContent, line]));
-    this.box = make("textarea", {
-      value,
+  close() {
+    this.box?.remove();
+    this.box = null;
+    this.pre.replaceChildren(...this.coloured);
+  }
+
+  makeBox() {
+    const box = make("textarea", {
       wrap: "off",
       spellcheck: false,
       autocapitalize: "off",
       autocomplete: "off",
-      ariaLabel: "Python code. Shift and Enter runs it.",
+      translate: false,
+      ariaLabel: "Python code. Shift and Enter runs it. Escape and then Tab leaves it.",
     });
-    this.box.setAttribute("autocorrect", "off");
-    this.box.oninput = () => this.draw();
-    this.box.onscroll = () => (this.pre.scrollLeft = this.box.scrollLeft);
-    this.box.onkeydown = (event) => this.key(event);
-    this.pre.parentElement.append(this.box); // Last, so that Tab leads on to Run.
-    this.draw();
-    this.box.scrollLeft = this.pre.scrollLeft;
-    this.changed();
+    box.setAttribute("autocorrect", "off");
+    box.oninput = () => this.typed(box.value);
+    box.onkeydown = (event) => this.key(event);
+    box.onmousedown = (event) => this.press(event);
+    return this.pre.parentElement.appendChild(box); // Last, so that Tab leads on to Run.
   }
 
-  // Tab is left to move the focus. Enter keeps the indentation, and adds to it after a colon.
+  // A double click whose first half opened the box means the word that was under it then.
+  press(event) {
+    const { box, firstCaret: caret } = this;
+    this.firstCaret = undefined;
+    if (event.detail !== 2 || caret === undefined) return;
+    event.preventDefault();
+    const before = box.value.slice(0, caret).match(/\w*$/)[0];
+    const after = box.value.slice(caret).match(/^\w*/)[0];
+    box.setSelectionRange(caret - before.length, caret + after.length);
+  }
+
   key(event) {
     event.stopPropagation(); // The theme would turn the page, or open the search.
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    if (event.shiftKey || event.ctrlKey || event.metaKey) return this.run();
-    const line = this.box.value.slice(0, this.box.selectionStart).split("\n").at(-1);
-    const indent = line.match(/^ */)[0] + (line.endsWith(":") ? "    " : "");
-    document.execCommand("insertText", false, `\n${indent}`); // Unlike its successors, it can be undone.
-  }
-
-  draw() {
-    const lines = this.box.value.split("\n");
-    this.pre.replaceChildren(
-      ...lines.flatMap((line) => [this.coloured.get(line)?.cloneNode(true) ?? line, "\n"]),
-    );
-  }
-
-  reset() {
-    if (!this.box) return;
-    this.box.remove();
-    this.pre.replaceChildren(...this.printed);
-    this.box = null;
-  }
-
-  // The highlighted text, as one element for each line, without an example's prompts.
-  static lines(nodes) {
-    const lines = [make("span")];
-    for (const node of nodes.filter((node) => !node.classList?.contains("gp"))) {
-      node.textContent.split("\n").forEach((text, k) => {
-        if (k) lines.push(make("span"));
-        lines.at(-1).append(Object.assign(node.cloneNode(), { textContent: text }));
-      });
+    const { key, shiftKey, ctrlKey, metaKey, altKey, isComposing } = event;
+    const mayLeave = this.escaped;
+    if (key !== "Shift") this.escaped = key === "Escape";
+    if (isComposing || altKey) return;
+    if (key === "Enter") {
+      event.preventDefault();
+      if (shiftKey || ctrlKey || metaKey) this.run();
+      else this.newLine();
+    } else if (key === "Tab" && !mayLeave && !ctrlKey && !metaKey) {
+      event.preventDefault();
+      this.indent(shiftKey);
     }
-    return lines;
+  }
+
+  insert(text) {
+    document.execCommand("insertText", false, text); // Unlike its successors, it can be undone.
+  }
+
+  // A new line keeps the indentation, and adds to it after a colon.
+  newLine() {
+    const line = this.box.value.slice(0, this.box.selectionStart).split("\n").at(-1);
+    this.insert(`\n${line.match(/^ */)[0]}${/^[^#]*: *$/.test(line) ? INDENT : ""}`);
+    this.box.scrollLeft = 0;
+  }
+
+  // Move every line that the selection touches.
+  indent(outward) {
+    const { value, selectionStart: start, selectionEnd: end } = this.box;
+    const first = value.slice(0, start).lastIndexOf("\n") + 1;
+    const last = `${value}\n`.indexOf("\n", Math.max(start, end - 1));
+    const lines = value.slice(first, last);
+    const moved = outward ? lines.replace(/^ {1,4}/gm, "") : lines.replace(/^/gm, INDENT);
+    if (moved === lines) return;
+    this.box.setSelectionRange(first, last);
+    this.insert(moved);
+    const to = Math.max(first, end + moved.length - lines.length);
+    this.box.setSelectionRange(start === end ? to : first, to);
   }
 }

@@ -6,9 +6,12 @@ This runs in the reader's browser, beside a copy of _ext/blocks/names.py.
 import ast
 import base64
 import contextlib
+import importlib
 import io
 import json
 import linecache
+import os
+import re
 import sys
 import traceback
 import warnings
@@ -37,8 +40,15 @@ class Output(io.TextIOBase):
         return len(text)
 
 
-def needed(block: Cell, earlier: list[Cell]) -> list[str]:
-    """The code to run first, going by the names that the blocks read as they stand."""
+class NoKeyboard(io.TextIOBase):
+    def read(self, size: int | None = -1) -> str:
+        raise RuntimeError("Code on this page cannot ask for input. Type the value in.")
+
+    readline = read  # type: ignore[assignment]
+
+
+def needed(block: Cell, earlier: list[Cell]) -> list[int | str]:
+    """What to run first, going by names: the places of blocks, and lines of imports."""
     page = Page()
     page.add(f"{PLOTS}\n{STYLE}")
 
@@ -49,9 +59,9 @@ def needed(block: Cell, earlier: list[Cell]) -> list[str]:
             return page.add(cell["original"])
         return page.add(cell["code"])
 
-    codes = {add(cell): cell["code"] for cell in earlier}
+    places = {add(cell): k for k, cell in enumerate(earlier)}
     steps = page.before(add(block))
-    return [step.line if isinstance(step, Import) else codes[step] for step in steps]
+    return [step.line if isinstance(step, Import) else places[step] for step in steps]
 
 
 def execute(code: str, title: str, names: dict[str, Any], shown: slice) -> None:
@@ -76,34 +86,74 @@ def take_figures(most: int) -> list[str]:
     return pictures
 
 
-def described(error: BaseException) -> str:
-    """A traceback that starts at the reader's own code."""
-    report = traceback.TracebackException.from_exception(error)
-    while report.stack and not report.stack[0].filename.endswith("block>"):
-        del report.stack[0]
-    return "".join(report.format())[-MOST_CHARACTERS:]
+def report(error: BaseException, tell: Tell) -> None:
+    """Tell a traceback that starts at the reader's own code, and where it ends."""
+    trace = traceback.TracebackException.from_exception(error)
+    while trace.stack and not re.match(
+        "<(this|earlier) block", trace.stack[0].filename
+    ):
+        del trace.stack[0]
+    text = "".join(trace.format())
+    tell("error", text[-MOST_CHARACTERS:])
+    blocks = re.findall(r'File "<(?:this block|earlier block (\d+))>"', text)
+    if blocks and blocks[-1]:
+        tell("blame", str(int(blocks[-1]) - 1))
+
+
+def verdict(check: str, names: dict[str, Any]) -> str:
+    """A check fails by an assertion, whose message says why."""
+    try:
+        with warnings.catch_warnings(action="ignore"), printing_to(io.StringIO()):
+            execute(check, "<the check>", names, slice(0))
+    except AssertionError as error:
+        return f"Not yet. {str(error).removeprefix('Not yet. ')}"
+    except NameError as error:
+        return f"Not yet. The check needs the name `{error.name}`, so keep that name."
+    return "Correct."
+
+
+def forget_readers_modules() -> None:
+    """A file of Python may have been given again, with other text."""
+    sys.dont_write_bytecode = True
+    for name, module in list(sys.modules.items()):
+        if getattr(module, "__dict__", {}).get("__file__") == os.path.abspath(
+            f"{name}.py"
+        ):
+            del sys.modules[name]
+    importlib.invalidate_caches()
 
 
 def run(job: str, tell: Tell, can_fetch: Callable[[str], bool]) -> str | None:
     """Run a block. If it needs a module that can be fetched, return that name."""
-    block, earlier = map(json.loads(job).get, ("block", "earlier"))
+    block, earlier, check = map(json.loads(job).get, ("block", "earlier", "check"))
     names = {"__name__": "__main__"}
     # An example in the reference shows every value, and a cell only its last.
     shown = slice(None) if block["kind"] == "example" else slice(-1, None)
+    steps = needed(block | {"code": f"{block['code']}\n{check or ''}"}, earlier)
+    tell("running", json.dumps([step for step in steps if isinstance(step, int)]))
+    forget_readers_modules()
     try:
         with warnings.catch_warnings(action="ignore"), printing_to(io.StringIO()):
-            for code in needed(block, earlier):
-                execute(code, "<an earlier block>", names, slice(0))
+            for step in steps:
+                if isinstance(step, str):
+                    execute(step, "<imports>", names, slice(0))
+                else:
+                    title = f"<earlier block {step + 1}>"
+                    execute(earlier[step]["code"], title, names, slice(0))
             take_figures(0)
         with warnings.catch_warnings(action="default"), printing_to(Output(tell)):
             warnings.filterwarnings("ignore", "FigureCanvasAgg")  # There is no screen.
             execute(block["code"], "<this block>", names, shown)
             for picture in take_figures(MOST_FIGURES):
                 tell("figure", picture)
+        if check:
+            tell("verdict", verdict(check, names)[:MOST_CHARACTERS])
     except BaseException as error:
         if missing := next(filter(can_fetch, missing_modules(error)), None):
             return missing
-        tell("error", described(error))
+        report(error, tell)
+        if check:
+            tell("verdict", "Not yet. The code stopped with the error below.")
     return None
 
 
@@ -119,4 +169,6 @@ def printing_to(stream: Any) -> contextlib.ExitStack:
     stack = contextlib.ExitStack()
     stack.enter_context(contextlib.redirect_stdout(stream))
     stack.enter_context(contextlib.redirect_stderr(stream))
+    stack.callback(setattr, sys, "stdin", sys.stdin)
+    sys.stdin = NoKeyboard()
     return stack

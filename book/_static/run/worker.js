@@ -1,144 +1,104 @@
 // Load Pyodide, and run blocks with runner.py. A library is fetched when a block is found
 // to need it, and the block then starts again.
 const here = (name) => new URL(name, import.meta.url);
-const RUNTIME = ["pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
+const tell = (type, text) => postMessage({ type, text });
+const lost = (what) =>
+  new Error(`${what} could not be fetched. Check your connection, and press Run again.`);
 let settings, base, lock, pyodide, runner;
+let written = [];
 
 const download = fetch.bind(self);
 async function get(url, options) {
   const response = await download(url, options).catch(() => null);
-  if (!response?.ok)
-    throw new Error(`${url} could not be fetched. Check your connection, and press Run again.`);
+  if (!response?.ok) throw lost(url);
   return response;
 }
 
-// Do some work that fetches these files, and tell the page how far it has got.
-async function withProgress(what, urls, work) {
-  const sizes = await Promise.all(
-    urls.map(async (url) =>
-      Number((await get(url, { method: "HEAD" })).headers.get("content-length")),
-    ),
-  );
-  const total = sizes.every(Boolean) && sizes.reduce((a, b) => a + b);
-  const words = `Downloading ${what}${total ? `: ${Math.ceil(total / 1e6)} MB` : ""}. Your browser keeps it for next time.`;
-  const received = urls.map(() => 0);
-  let working = true;
-  const report = () =>
-    working &&
-    postMessage({
-      type: "loading",
-      words,
-      share: total && received.reduce((a, b) => a + b) / total,
-    });
-  async function count(k, reader) {
-    for (let part; !(part = await reader.read()).done; report())
-      received[k] = Math.min(sizes[k], received[k] + part.value.length);
-  }
-  // Pyodide may wait for ever on a download that has failed, so watch them all.
-  await new Promise((resolve, reject) => {
-    self.fetch = async (url, options) => {
-      const response = await get(url, options).catch(reject),
-        k = urls.indexOf(String(url));
-      if (response && k >= 0) count(k, response.clone().body.getReader()).catch(reject);
-      return response;
-    };
-    report();
+// Pyodide only logs a download or a compilation that fails, and then waits for ever.
+function watching(work) {
+  const instantiate = WebAssembly.instantiateStreaming;
+  return new Promise((resolve, reject) => {
+    self.fetch = (...request) => get(...request).catch(reject);
+    WebAssembly.instantiateStreaming = (...module) =>
+      instantiate(...module).catch(({ message }) => {
+        const advice = "The server must send .wasm files as application/wasm.";
+        reject(new Error(`WebAssembly could not start. ${advice} The browser said: ${message}`));
+      });
     work().then(resolve, reject);
   }).finally(() => {
-    working = false;
     self.fetch = download;
+    WebAssembly.instantiateStreaming = instantiate;
   });
-}
-
-// The libraries not yet loaded that these modules need, each with its address.
-const loaded = new Set();
-function lacking(modules) {
-  const found = new Map();
-  const add = (name) => {
-    if (loaded.has(name) || found.has(name)) return;
-    found.set(name, new URL(lock.packages[name].file_name, base).href);
-    for (const other of lock.packages[name].depends) add(other.toLowerCase().replaceAll("_", "-"));
-  };
-  for (const module of modules) {
-    if (Object.hasOwn(settings.wheels, module) && !loaded.has(module))
-      found.set(module, here(settings.wheels[module]).href);
-    const holder = Object.keys(lock.packages).find((name) =>
-      lock.packages[name].imports.includes(module),
-    );
-    if (holder) add(holder);
-  }
-  return found;
 }
 
 async function start() {
+  tell("loading", "Downloading Python. Your browser keeps it for next time.");
+  settings = await (await get(here("settings.json"))).json();
+  base = new URL(settings.pyodide, here("../../"));
+  lock = await (await get(new URL("pyodide-lock.json", base))).json();
   const { loadPyodide, version } = await import(new URL("pyodide.mjs", base));
   if (version !== settings.version)
     throw new Error(`This book needs Pyodide ${settings.version}, but ${base} holds ${version}.`);
-  pyodide = await loadPyodide({
-    indexURL: base.href,
-    lockFileContents: lock,
-    packageBaseUrl: base.href,
-    env: { MPLBACKEND: "agg" },
-  });
-  pyodide.setStdin({ error: true });
+  const places = { indexURL: base.href, packageBaseUrl: base.href, lockFileContents: lock };
+  pyodide = await watching(() => loadPyodide({ ...places, env: { MPLBACKEND: "agg" } }));
   for (const name of ["names.py", "runner.py"])
     pyodide.FS.writeFile(`/tmp/${name}`, await (await get(here(name))).text());
   runner = pyodide.runPython("import sys; sys.path.append('/tmp'); import runner; runner");
 }
 
-async function load(modules) {
-  const libraries = lacking(modules),
-    first = !runner;
-  if (!libraries.size && !first) return;
-  const urls = [
-    ...libraries.values(),
-    ...(first ? RUNTIME.map((name) => new URL(name, base).href) : []),
-  ];
-  const what = first
-    ? "Python"
-    : [...new Set(modules)].filter((module) => lacking([module]).size).join(", ");
-  await withProgress(what, urls, async () => {
-    if (first) await start();
-    const faults = [];
-    const wanted = [...libraries].map(([name, url]) =>
-      Object.hasOwn(settings.wheels, name) ? url : name,
+const usual = (name) => name.toLowerCase().replaceAll("_", "-");
+const isLoaded = (name) => Object.keys(pyodide.loadedPackages).map(usual).includes(usual(name));
+
+// The libraries not yet loaded that these modules need, each as Pyodide would be asked for it.
+function lacking(modules) {
+  const found = new Map();
+  function add(name) {
+    const wheel = Object.keys(settings.wheels).find((ours) => usual(ours) === usual(name));
+    const depends = wheel ? settings.requires[wheel] : lock.packages[usual(name)]?.depends;
+    if (!depends || isLoaded(name) || found.has(usual(name))) return;
+    found.set(usual(name), wheel ? here(settings.wheels[wheel]).href : name);
+    depends.forEach(add);
+  }
+  for (const module of modules) {
+    const holder = Object.keys(lock.packages).find((name) =>
+      lock.packages[name].imports.includes(module),
     );
-    await pyodide.loadPackage(wanted, {
-      messageCallback() {},
-      errorCallback: (fault) => faults.push(fault),
-    });
-    if (faults.length) throw new Error(faults.join(" "));
-  });
-  for (const name of libraries.keys()) loaded.add(name);
+    if (holder || Object.hasOwn(settings.wheels, module)) add(holder ?? module);
+  }
+  return found;
 }
 
-async function run({ block, earlier, files }) {
-  settings ??= await (await get(here("settings.json"))).json();
-  base ??= new URL(settings.pyodide, here("../../"));
-  lock ??= await (await get(new URL("pyodide-lock.json", base))).json();
-  // What the block itself imports comes in one download, so that its size is told at once.
-  await load([
-    "numpy",
-    "entroplane",
-    ...[...block.code.matchAll(/^(?:import|from) (\w+)/gm)].map((found) => found[1]),
-  ]);
-  for (const file of files)
-    pyodide.FS.writeFile(file.name, new Uint8Array(await file.arrayBuffer()));
+async function load(modules) {
+  const libraries = lacking(modules);
+  if (!libraries.size) return;
+  tell(
+    "loading",
+    `Downloading ${[...libraries.keys()].join(", ")}. Your browser keeps what it downloads.`,
+  );
+  await pyodide.loadPackage([...libraries.values()], { messageCallback() {}, errorCallback() {} });
+  const failed = [...libraries.keys()].filter((name) => !isLoaded(name));
+  if (failed.length) throw lost(failed.join(", "));
+}
 
-  const tell = (type, text) => postMessage({ type, text });
-  for (let missing = null; missing !== undefined; ) {
-    postMessage({ type: "running" });
-    missing = runner.run(
-      JSON.stringify({ block, earlier }),
-      tell,
-      (module) => lacking([module]).size > 0,
-    );
-    if (missing) await load([missing]);
+async function run({ files, ...job }) {
+  if (!runner) await start();
+  const imported = [...job.block.code.matchAll(/^(?:import|from) (\w+)/gm)].map(
+    (found) => found[1],
+  );
+  await load(["numpy", "entroplane", ...imported]);
+  for (const name of written) if (pyodide.FS.analyzePath(name).exists) pyodide.FS.unlink(name);
+  for (const [name, bytes] of files) pyodide.FS.writeFile(name, bytes);
+  written = files.map(([name]) => name);
+
+  for (;;) {
+    const missing = runner.run(JSON.stringify(job), tell, (module) => lacking([module]).size > 0);
+    if (!missing) return;
+    await load([missing]);
   }
 }
 
 self.onmessage = ({ data }) =>
   run(data).then(
-    () => postMessage({ type: "done" }),
-    (error) => postMessage({ type: "failed", why: error.message }),
+    () => tell("done"),
+    (error) => tell("failed", error.message),
   );

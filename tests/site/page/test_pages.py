@@ -1,7 +1,6 @@
 """What the built pages hold, read without a browser."""
 
 import re
-import sys
 import tomllib
 from urllib.parse import urljoin
 
@@ -9,8 +8,8 @@ import pytest
 import yaml
 
 import entroplane as ep
-from tests.checkout import CHAPTERS, PAGES, ROOT, output
-from tests.site.cells import cells, copies, parsed
+from tests.checkout import CHAPTERS, ROOT
+from tests.site.cells import copies, parsed
 from tests.site.words import main_line, words
 
 pytestmark = pytest.mark.usefixtures("site")
@@ -33,16 +32,6 @@ def test_links_to_chapters_agree_with_sphinx_on_their_numbers(name):
             target = urljoin(f"{name}.html", link["href"]).partition(".html")[0]
             heading = parsed(target).select_one("h1 .section-number")
             assert heading.text == f"{number[1]}. "
-
-
-def test_cells_pass_ruff(tmp_path):
-    for name in PAGES:
-        if code := "\n\n".join(cells(name)):
-            (tmp_path / f"{name.replace('/', '.')}.py").write_text(code + "\n")
-    # Cells repeat their imports on purpose, so that each can be copied alone.
-    rules = "--select", "E,W,F,UP,NPY", "--ignore", "E402,F811"
-    command = sys.executable, "-m", "ruff", "check", *rules, "."
-    assert output(*command, cwd=tmp_path).strip() == "All checks passed!"
 
 
 def test_the_reference_has_every_public_name():

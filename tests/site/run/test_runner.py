@@ -2,7 +2,6 @@
 
 import base64
 import json
-import sys
 import zipfile
 
 import matplotlib
@@ -11,13 +10,6 @@ import pytest
 from tests.checkout import PAGES, ROOT
 from tests.site.cells import PYTHON, copies, facts, own_code, parsed
 from tests.site.outputs import agree
-
-
-@pytest.fixture
-def runner(site, monkeypatch):
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.syspath_prepend(site / "_static/run")
-    return __import__("runner")
 
 
 def cell(code, original=None):

@@ -43,7 +43,7 @@ def test_a_printed_page_has_its_solutions(visit, tmp_path):
 
 def test_a_figure_is_saved_from_a_folder(visit, site):
     page = visit("tour", f"{site.as_uri()}/")
-    page.get_by_role("button", name="Open at full size").first.click()
+    page.get_by_role("button", name="Enlarge or save").first.click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Save as SVG").click()
     original = site / "_images" / download.value.suggested_filename
@@ -69,7 +69,7 @@ def test_paper_has_whole_lines_and_each_figure_with_its_caption(visit, tmp_path)
     page = visit(name)
     sheets = on_paper(page, tmp_path)
     text = "".join(sheets)
-    for words in "Openatfullsize", "Thefigure'scode", "Acheck", "RunEdit", "Download":
+    for words in "Enlargeorsave", "Thefigure'scode", "Acheck", "RunEdit", "Download":
         assert words not in text
     code = "\n".join(copy.code for copy in copies(name) if copy.kind == "cell")
     assert "".join(max(code.splitlines(), key=len).split()) in text

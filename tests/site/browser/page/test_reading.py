@@ -17,7 +17,7 @@ def assert_readable(page, theme, other):
     expect(page.locator("html")).to_have_attribute("data-theme", theme)
     page.evaluate(pages.SETTLE)
     assert page.locator(f"img.only-{other}:visible").count() == 0
-    openers = page.get_by_role("button", name="Open at full size")
+    openers = page.get_by_role("button", name="Enlarge or save")
     assert openers.count() == page.locator(".plot").count()
     assert page.evaluate(pages.CLIPPED) == []
     width = page.evaluate("document.documentElement.scrollWidth")
