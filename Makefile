@@ -26,6 +26,7 @@ PREVIEW = _build/page/$(PAGE_NAME)/html
 export OMP_NUM_THREADS = 1
 export OPENBLAS_NUM_THREADS = 1
 export MKL_NUM_THREADS = 1
+export VECLIB_MAXIMUM_THREADS = 1
 
 .PHONY: help html page serve pdf lint lint-js test-package test test-all bench lock clean
 

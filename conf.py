@@ -10,6 +10,7 @@ sys.path.insert(0, str(BOOK))
 
 project = html_title = "From Bits to Margins"
 author = "the authors of entroplane"
+release = metadata.version("entroplane")
 copyright = "2026, under the MIT licence"
 
 extensions = [
@@ -74,6 +75,7 @@ html_theme_options = {
         "checks.html",
         "article-header-buttons.html",
     ],
+    "back_to_top_button": False,  # It would cover a figure's sliders.
     "logo": {"text": project, "alt_text": "Home"},
     "navbar_persistent": [],
     "use_download_button": False,
@@ -105,6 +107,11 @@ latex_elements = {
     "extraclassoptions": "oneside",
     "figure_align": "H",
     "fncychap": "",
+    "releasename": "Version",
+    "maketitle": r"""\begingroup\makeatletter
+        \let\plainrelease\py@release
+        \def\py@release{Cross entropy and linear separability\par\plainrelease}
+        \sphinxmaketitle\endgroup""",
     "fvset": r"\fvset{fontsize=\footnotesize}",
     "tableofcontents": r"\renewcommand{\contentsname}{Contents}\sphinxtableofcontents",
     "preamble": r"""
@@ -128,6 +135,8 @@ html_baseurl = os.environ.get("BOOK_URL", "")
 ogp_site_url = html_baseurl
 ogp_social_cards = dict.fromkeys(["image", "image_mini"], "_static/mark.png")
 ogp_social_cards |= {"font": "DejaVu Sans", "line_color": "#0072b2"}
+pdf = os.environ.get("BOOK_PDF")  # A file to publish with the site.
+html_extra_path = [pdf] if pdf else []
 if repository := os.environ.get("BOOK_REPOSITORY"):
     command, place = f'pip install "entroplane[book] @ git+{repository}"', "a terminal"
 else:
@@ -140,7 +149,10 @@ myst_substitutions = {
     "install": f"Run this in {place}:\n\n```sh\n{command}\n```",
     "address": f"<{html_baseurl}>" if html_baseurl else "",
     "pyodide": pyodide_version,
-    "version": metadata.version("entroplane"),
+    "version": release,
+    "pdf": (
+        f'The whole book is also <a href="{Path(pdf).name}">one PDF</a>.' if pdf else ""
+    ),
 }
 
 

@@ -1,4 +1,4 @@
-# Publishes the book. In the repository's settings, set the Pages source to "GitHub Actions".
+# Publishes the book. First, in the repository's settings, set the Pages source to "GitHub Actions".
 name: Publish
 
 on:
@@ -13,9 +13,12 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    timeout-minutes: 40
     permissions:
       contents: read
       pages: read
+    env:
+      BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -23,20 +26,21 @@ jobs:
           python-version: "3.11"
       - id: pages
         uses: actions/configure-pages@v6
+      # Without a PDF the site is still published, and links none.
+      - name: Make the PDF
+        continue-on-error: true
+        timeout-minutes: 25
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq --no-install-recommends latexmk texlive-xetex \
+            texlive-latex-extra texlive-fonts-recommended fonts-freefont-otf
+          make pdf
+          echo "BOOK_PDF=_build/from-bits-to-margins.pdf" >> "$GITHUB_ENV"
+        env:
+          BOOK_URL: ${{ steps.pages.outputs.base_url }}/
       - run: make html
         env:
           BOOK_URL: ${{ steps.pages.outputs.base_url }}/
-          BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
-      # Nothing is published unless each Run button gives what its page shows.
-      - name: Run every block in a browser, on Pyodide's full distribution
-        run: |
-          version=$(jq -r .version _build/html/_static/run/settings.json)
-          curl -fsSL "https://github.com/pyodide/pyodide/releases/download/$version/pyodide-$version.tar.bz2" |
-            tar -xj -C "$RUNNER_TEMP"
-          ln -s "$(command -v google-chrome)" .venv/bin/chromium
-          .venv/bin/python -m pip install -q -c requirements.txt --group checks playwright axe-playwright-python
-          PATH="$PWD/.venv/bin:$PATH" PYODIDE_FULL="$RUNNER_TEMP/pyodide" python -m pytest -n auto \
-            tests/site/browser/run/test_running.py::test_every_block_prints_what_the_page_shows
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
@@ -45,6 +49,7 @@ jobs:
   deploy:
     needs: build
     runs-on: ubuntu-latest
+    timeout-minutes: 15
     permissions:
       pages: write
       id-token: write

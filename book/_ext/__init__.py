@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # Kernels import this package too, and have no use for Sphinx
 MODULES = {
     # The kernels come first, so that they can get ahead with their imports.
     "execution": ["kernels", "computed", "preview"],
-    "page": ["theme", "scripts"],
+    "page": ["theme", "scripts", "icons"],
     "markup": ["chapters", "formulas", "reading_paths", "skippable", "terms"],
     "figures": ["plots", "interactive"],
     "blocks": ["copying", "folds"],

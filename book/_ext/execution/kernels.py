@@ -1,10 +1,13 @@
 """Run pages side by side, each in a fresh kernel that starts quickly.
 
 Importing the scientific libraries takes longer than most pages do. So each worker
-imports them once, in a fork server, and every kernel begins as a copy of that.
+imports them once, in a fork server, and every kernel begins as a copy of that. On
+macOS a copy of a process that has used the system's frameworks may crash, and NumPy and
+matplotlib use them. So there each kernel starts afresh.
 """
 
 import os
+import sys
 import tempfile
 from collections.abc import Sequence
 from multiprocessing import forkserver, get_context
@@ -26,6 +29,7 @@ PRELOADED = "ipykernel.kernelapp matplotlib.pyplot pandas sklearn.linear_model s
 
 class ForkedKernel(AsyncKernelManager):
     image_format = "svg"
+    start = "spawn" if sys.platform == "darwin" else "forkserver"
 
     async def start_kernel(self, *, cwd: str, **options: Any) -> None:  # type: ignore[override]
         # Two kernels can race for one TCP port, but not for a private socket.
@@ -33,7 +37,8 @@ class ForkedKernel(AsyncKernelManager):
         self.transport, self.ip = "ipc", os.path.join(self.sockets.name, "kernel")
         self.write_connection_file()
         arguments = cwd, self.connection_file, self.image_format
-        self.process = get_context("forkserver").Process(target=serve, args=arguments)
+        context: Any = get_context(self.start)
+        self.process = context.Process(target=serve, args=arguments)
         self.process.start()
 
     async def is_alive(self) -> bool:  # type: ignore[override]
@@ -70,7 +75,8 @@ def setup(app: Sphinx) -> dict[str, bool]:
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, site))
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
     forkserver.set_forkserver_preload([serve.__module__, *PRELOADED.split()])
-    if app.parallel <= 1:  # No workers will follow, so import while Sphinx starts up.
+    # If no workers will follow, import while Sphinx starts up.
+    if app.parallel <= 1 and ForkedKernel.start == "forkserver":
         forkserver.ensure_running()
     app.connect("builder-inited", configure)
     app.connect("doctree-read", refuse_warnings)

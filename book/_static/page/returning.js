@@ -1,16 +1,15 @@
 // Back returns to a page as it was left: the same folds open, at the same place.
+import { attempt } from "./storage.js";
 
 (async () => {
   const folds = [...document.querySelectorAll("article details")];
   const key = `left ${location.pathname}${location.search}`;
   addEventListener("pagehide", () => {
-    sessionStorage.setItem(
-      key,
-      JSON.stringify({ open: folds.map((fold) => fold.open), top: scrollY }),
-    );
+    const left = { open: folds.map((fold) => fold.open), top: scrollY };
+    attempt(() => sessionStorage.setItem(key, JSON.stringify(left)));
   });
 
-  const left = JSON.parse(sessionStorage.getItem(key));
+  const left = attempt(() => JSON.parse(sessionStorage.getItem(key)));
   if (!left || performance.getEntriesByType("navigation")[0]?.type === "navigate") return;
   folds.forEach((fold, k) => (fold.open = Boolean(left.open[k])));
 

@@ -95,7 +95,7 @@ function oneSlip(a, b) {
 // A word that the book lacks may be the start of one of its topics, or a slip away from one.
 function meant(typed) {
   const word = typed.toLowerCase();
-  if (word.length < 5 || !stem(word) || stems(typed).some((part) => holders.has(part)))
+  if (word.length < 4 || !stem(word) || stems(typed).some((part) => holders.has(part)))
     return typed;
   const near = [...spellings.keys()].filter(
     (other) => other.startsWith(word) || oneSlip(word, other),

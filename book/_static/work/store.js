@@ -1,5 +1,6 @@
 // The reader's work, kept in their browser. The appendix "Your work" gives the format.
 // Each piece has a key of its own, so one tab never writes over another's pieces.
+import { attempt } from "../page/storage.js";
 
 export const ROOT = new URL(document.documentElement.dataset.content_root, location);
 export const PAGE = DOCUMENTATION_OPTIONS.pagename;
@@ -7,15 +8,6 @@ export const UNSAVED = "Not saved: this browser's storage is blocked or full.";
 const VERSION = 1;
 const PREFIX = `from-bits-to-margins ${VERSION} ${ROOT.pathname} `;
 const watchers = new Map();
-
-// A browser may refuse even to show its storage.
-export function attempt(action, otherwise) {
-  try {
-    return action();
-  } catch {
-    return otherwise;
-  }
-}
 
 const read = (key) => attempt(() => JSON.parse(localStorage.getItem(key))) ?? {};
 

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.checkout import program
-from tests.site.browser import pyodide
+from tests.site.browser import firefox, pyodide
 from tests.site.browser.pages import FIGURES, KEEP_ONLY, SETTLE
 
 PATIENCE = 90_000  # Milliseconds to wait for a condition, on a busy machine.
@@ -98,6 +98,22 @@ def visit(browser, address):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def open_page(visit, runnable):
+    """Open a page whose Run buttons work."""
+    base, runtime = runnable
+    return lambda name, **options: visit(
+        name, base, formulas=False, also=[runtime, "data:", "blob:"], **options
+    )
+
+
+@pytest.fixture(scope="module")
+def tab(tmp_path_factory, address):
+    profile = tmp_path_factory.mktemp("firefox")
+    with firefox.launch(program("firefox-esr"), profile, address) as tab:
+        yield tab
 
 
 @pytest.fixture

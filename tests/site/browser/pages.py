@@ -15,6 +15,7 @@ FIGURES = {
         r"\{interactive\} (\w+)", (ROOT / "book" / f"{page}.md").read_text("utf-8")
     )
 }
+BIRDS = "#log-loss-on-three-birds > .cell:not(.tag_hide-input)"  # In the tour.
 PHONE = {"width": 375, "height": 700}
 
 # Sizes are observed once a frame, and a live figure redraws in the frame after that.
@@ -55,11 +56,12 @@ def data(page):
 # Given the bar of a block whose Run was pressed: how that run ends.
 RESULT = """(async (bar) => {
   const status = bar.querySelector("[role=status]");
-  const [ENDED, latest] = [/^(Finished|Stopped|Python could not)/, Date.now() + 3e5];
+  const ENDED = /^(Finished|Stopped|Correct|Not yet|Python could not)/;
+  const latest = Date.now() + 3e5;
   while (!ENDED.test(status.textContent) && Date.now() < latest)
     await new Promise((resolve) => setTimeout(resolve, 20));
   const output = bar.nextElementSibling;
-  const text = (kind) => [...output?.querySelectorAll(`.your-run > ${kind}`) ?? []]
+  const text = (kind) => [...output?.querySelectorAll(`.parts > ${kind}`) ?? []]
     .map((part) => part.textContent).join("");
   return { status: status.textContent, text: text(".text"), error: text(".error") };
 })(%s)"""

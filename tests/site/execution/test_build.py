@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.checkout import ROOT, copy_checkout, make, output, plant_error, run
-from tests.site.cells import copies, parsed
+from tests.site.cells import copies, parsed, printed
 
 HEAD = """---
 file_format: mystnb
@@ -45,6 +45,19 @@ def derivation(step):
     )
 
 
+def question(*items, words="Because."):
+    listed = "".join(f"- {item}\n" for item in items)
+    return f":::{{question}} Why\nWhy?\n\n{listed}\n{words}\n:::\n\n"
+
+
+def exercise(title, start, solution, check=None, option=""):
+    answer, checked = ":tags: [answer]\n", ":tags: [check]\n"
+    return (
+        f":::{{exercise}} {title}\nTry.\n:::\n{cell(answer + start)}"
+        f":::{{solution}}\n{option}:::\n{cell(solution)}"
+    ) + (cell(checked + check) if check else "")
+
+
 FAULTS = {
     "cell error": (cell("1 / 0"), "ZeroDivisionError"),
     "warning": (cell("import numpy as np\nx = np.log(0)"), "divide by zero"),
@@ -75,7 +88,25 @@ FAULTS = {
         "'size', which comes from a section that is safe to skip",
     ),
     "late mark": (f"## Aside\nText.\n\n{SKIP}", "belongs under a heading"),
-    "no answer": (":::{question}\nWhy?\n:::", "needs an answer"),
+    "no list": (":::{question} Why\nWhy?\n:::", "then a list of answers"),
+    "no answer": (question("`1 + 1`", words=""), "needs an answer in words"),
+    "typed answer": (question("`0.693`"), "must be computed"),
+    "same slip": (question("`1 + 1`", "`2.0001` No."), "too close to tell apart"),
+    "silent slip": (question("`1 + 1`", "`3`"), "needs a reply"),
+    "two right": (question("`1 + 1 > 0` A", "`1 + 1 > 1` B"), "exactly one choice"),
+    "same title": (question("`1 + 1`") * 2, "already has the title"),
+    "lone check": (":::{check}\nSo?\n\n- `1 + 1`\n:::", "belongs to an exercise"),
+    "failed check": (exercise("A", "x = 0", "x = 1", "assert x == 2, 'no 2'"), "no 2"),
+    "check of ours": (
+        exercise("A", "x = 0", "y = 1", "assert y"),
+        "'y', which no block",
+    ),
+    "overwritten": (
+        cell("a = 1")
+        + exercise("A", "x = 0", "a = 2")
+        + exercise("B", "x = a", "pass"),
+        "'a', which an earlier exercise binds",
+    ),
     "short path": (
         "**You will need** {chapter}`warning`.\n\n"
         ":::{reading-path}\n[](#short-path), [](#warning)\n:::",
@@ -98,7 +129,11 @@ SOUND = "\n".join(
         cell("print(bits)"),
         "{eval}`-bits / 4e7:.1e` {eval}`'<b>'` and $a$, $b$, $c$, end.\n",
         "{chapter}`last`, {chapter-number}`sound`, [a link](#last) and ch. 4.\n",
-        f"## Aside\n{SKIP}\n## Onward\n:::{{question}}\nWhy?\n\nBecause.\n:::\n",
+        f"## Aside\n{SKIP}\n## Onward\n",
+        question("`bits / 2`", "`bits` That is <b>twice</b>."),
+        exercise("Secret", "x = 0", "x = 'zebra'\nprint(x)", option=":private:\n"),
+        "```{index} zebra\n```\nA zebra.\n",
+        figure(ALT, FIGURE.replace("line", "zebra")),
     ]
 )
 
@@ -163,11 +198,15 @@ def test_a_sound_page_builds_until_the_source_changes(tmp_path):
         "The derivation's code",
         "The code for this result",
     ]
-    first, *_, last = copies("sound", copy / "_build/html")
+    first, *_, last, _ = copies("sound", copy / "_build/html")
     assert last.code == f"{first.code}\n\nprint(bits)"
     assert "safe to skip" in page.select_one("section.skippable > .skip-mark").text
     assert page.select_one(".skip-mark a")["href"] == "#onward"
     assert page.select_one(".question details.answer p").text == "Because."
+    assert '"values": ["0.5", "1.0"]' in page.select_one(".ask")["data-facts"]
+    assert "Exercise 1. Secret" in page.text
+    assert run("grep", "-rlw", "zebra", "_build/html", cwd=copy).stdout == ""
+    assert not list(copy.glob("_build/html/**/*zebra*"))
 
     plant_error(copy)
     result = make(copy, "html")
@@ -190,6 +229,18 @@ def test_a_preview_checks_its_links(tmp_path):
 
     result = make(copy, "page", "PAGE=absent")
     assert result.returncode != 0 and "broken, index, last, sound" in result.stdout
+
+
+def test_kernels_can_start_afresh_as_they_do_on_macos(tmp_path):
+    copy = small_book(
+        tmp_path, {"a": cell("import sys\nprint('sympy' in sys.modules)")}
+    )
+    with (copy / "conf.py").open("a") as settings:
+        settings.write("from _ext.execution import kernels\n")
+        settings.write("kernels.ForkedKernel.start = 'spawn'\n")
+    result = make(copy, "html")
+    assert result.returncode == 0, result.stdout
+    assert printed(parsed("a", copy / "_build/html")) == "False\n"
 
 
 def test_a_crash_leaves_no_kernel_running(tmp_path):

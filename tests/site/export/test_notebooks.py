@@ -2,6 +2,7 @@
 
 import re
 
+import matplotlib
 import nbformat
 import pytest
 
@@ -27,18 +28,29 @@ def test_the_notebook_is_clean_and_holds_those_same_cells(site, name):
         sources = [cell.source for cell in notebook.cells]
         after = notebook.cells[sources.index("## Solutions") :]
         code = [cell.source for cell in after if cell.cell_type == "code"]
-        assert code == cells(name, "details.solution")
+        assert code == cells(name, ":is(details.solution, .tag_answer)")
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_the_notebook_for_students_has_an_empty_cell_for_each_solution(site, name):
-    student, whole = (
-        [cell.source for cell in nbformat.read(site / path, as_version=4).cells]
-        for path in (f"{name}-exercises.ipynb", f"{name}.ipynb")
-    )
-    assert student.count("# Your answer") == len(parsed(name).select(".exercise"))
-    rest = [source for source in student if source != "# Your answer"]
-    assert rest == whole[: whole.index("## Solutions")]
+def test_the_notebook_for_students_runs_and_holds_only_what_it_needs(site, name):
+    matplotlib.use("agg")
+    notebook = nbformat.read(site / f"{name}-exercises.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    marked = [cell for cell in notebook.cells if "nbgrader" in cell.metadata]
+    checks = [cell for cell in marked if cell.metadata.nbgrader.grade]
+    answers = [cell.source for cell in marked if cell not in checks]
+    assert answers == cells(name, ".tag_answer")
+    in_words = [cell for cell in notebook.cells if cell.source == "*Your answer:*"]
+    assert len(answers) + len(in_words) == len(parsed(name).select(".exercise"))
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    withheld = cells(name, ":is(details.solution, details.code)")
+    assert not {cell.source for cell in code} & set(withheld)
+    names = {}
+    for cell in code:
+        with (
+            pytest.raises(AssertionError) if cell in checks else matplotlib.rc_context()
+        ):
+            exec(cell.source, names)
     assert parsed("appendix/teaching").find(href=f"../{name}-exercises.ipynb")
 
 

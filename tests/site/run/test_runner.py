@@ -20,6 +20,7 @@ def run(runner, code, *earlier):
     told = []
     job = json.dumps({"block": cell(code), "earlier": earlier})
     missing = runner.run(job, lambda *said: told.append(said), "absent".__eq__)
+    assert told.pop(0)[0] == "running"
     return missing, told
 
 
@@ -29,7 +30,9 @@ def test_a_run_takes_the_same_earlier_code_as_a_copy(runner, name):
     for pre, copy in zip(parsed(name).select(PYTHON), copies(name), strict=True):
         if copy.kind == "folded":
             continue
-        steps = [*runner.needed(cell(own_code(pre)), earlier), own_code(pre)]
+        needed = runner.needed(cell(own_code(pre)), earlier)
+        steps = [s if isinstance(s, str) else earlier[s]["code"] for s in needed]
+        steps.append(own_code(pre))
         style = {runner.PLOTS, runner.STYLE}
         lines = "\n".join(steps).splitlines(), copy.code.splitlines()
         ran, copied = ([x for x in each if x and x not in style] for each in lines)
@@ -40,8 +43,9 @@ def test_a_run_takes_the_same_earlier_code_as_a_copy(runner, name):
 def test_a_broken_earlier_block_matters_only_if_it_is_needed(runner):
     broken = cell("x = = 1", original="x = 1")
     assert run(runner, "2", broken)[1][0] == ("text", "2")
-    ((kind, text),) = run(runner, "x", broken)[1]
-    assert kind == "error" and "an earlier block" in text and "SyntaxError" in text
+    (kind, text), blame = run(runner, "x", cell("y = 1"), broken)[1]
+    assert kind == "error" and "earlier block" in text and "SyntaxError" in text
+    assert blame == ("blame", "1")
 
 
 def test_a_missing_library_is_asked_for_even_if_another_error_wraps_it(runner):
@@ -64,6 +68,7 @@ def test_only_the_blocks_own_figures_are_sent(runner):
 def test_the_site_holds_this_checkouts_package(site):
     settings = json.loads((site / "_static/run/settings.json").read_text())
     assert f"/v{settings['version']}/" in settings["pyodide"]
+    assert {"pandas", "scipy"} < set(settings["requires"]["formulaic"])
     with zipfile.ZipFile(
         site / "_static/run" / settings["wheels"]["entroplane"]
     ) as ours:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from importlib.metadata import version
 
 import nbformat
 import pytest
@@ -43,7 +44,8 @@ def test_a_real_chapter_notices_an_error_of_one_percent(copy):
 def test_a_published_build_on_the_newest_python(copy):
     command = "make", "html", f"PYTHON={program(NEWEST_PYTHON)}", "VENV=.venv"
     settings = {"BOOK_URL": URL, "BOOK_REPOSITORY": REPOSITORY, "BOOK_PYODIDE": "../py"}
-    result = run(*command, cwd=copy, **settings)
+    (copy / "whole.pdf").write_text("%PDF")
+    result = run(*command, cwd=copy, BOOK_PDF="whole.pdf", **settings)
     assert result.returncode == 0, result.stdout[-5000:]
 
     assert not {"pytest", "mypy", "ruff"} & set(os.listdir(copy / ".venv/bin"))
@@ -56,6 +58,8 @@ def test_a_published_build_on_the_newest_python(copy):
     assert parsed(name, site).find(rel="canonical")["href"] == f"{URL}{name}.html"
     assert parsed(name, site).find(property="og:image")["content"].startswith(URL)
     assert '"pyodide": "../py/"' in (site / "_static/run/settings.json").read_text()
+    assert (site / parsed("index", site).find("a", string="one PDF")["href"]).exists()
+    assert not [*site.rglob("*.svg.js"), *site.rglob("*.ipynb.js")]
     notebook = nbformat.read(site / f"{name}.ipynb", as_version=4)
     assert install in notebook.cells[1].source
     assert any(f"]({URL}" in cell.source for cell in notebook.cells)
@@ -69,6 +73,8 @@ def test_pdf_is_whole(copy, site):
     text = output(pdftotext, "_build/from-bits-to-margins.pdf", "-", cwd=copy)
     figures = len(list(site.glob("_images/*-light.svg")))
     assert len(set(re.findall(r"Fig\. ([\w.]*\d):", text))) == figures > 50
+    first_page = " ".join(text.partition("\f")[0].split())
+    assert f"linear separability Version {version('entroplane')}" in first_page
     assert "??" not in text and "Many features" in text
     assert "Log loss on three birds" in text and "1.1 Surprise\n" not in text
     assert len(re.findall(r"\d+\.\d+ Solutions\n", text)) == len(CHAPTERS)

@@ -25,8 +25,9 @@ def test_a_button_says_what_it_adds_and_copies_the_readers_edits(visit):
     page = visit("tour", permissions=["clipboard-read", "clipboard-write"])
     cell = page.locator(".cell", has_text="a, b = np.array").first
     cell.get_by_role("button", name="Edit").click()
-    box = cell.locator("textarea")
-    box.fill(box.input_value().replace("), 3", "), 2.5"))
+    code = cell.locator("textarea").input_value()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(code.replace("), 3", "), 2.5"))
     later = page.locator(".cell", has_text="def loss_at")
     later.get_by_role("button", name="Copy, with 2 earlier blocks").click()
     later.locator(".copybtn.success").wait_for()

@@ -41,14 +41,24 @@ def test_a_printed_page_has_its_solutions(visit, tmp_path):
         assert "".join(max(stretches, key=len).split())[:40] in text
 
 
-def test_a_figure_is_saved_from_a_folder(visit, site):
-    page = visit("tour", f"{site.as_uri()}/")
+def test_a_figure_is_saved_from_a_folder_and_is_light(visit, site):
+    page = visit("tour", f"{site.as_uri()}/", color_scheme="dark")
     page.get_by_role("button", name="Enlarge or save").first.click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Save as SVG").click()
     original = site / "_images" / download.value.suggested_filename
     assert download.value.path().read_bytes() == original.read_bytes()
-    assert page.url.endswith("tour.html")
+    assert page.url.endswith("tour.html") and original.stem.endswith("-light")
+
+
+def test_the_figures_are_there_for_printing_when_the_network_has_gone(visit):
+    page = visit("where-they-meet/finite-answers", color_scheme="dark", formulas=False)
+    page.wait_for_load_state("networkidle")
+    page.context.set_offline(True)
+    widths = page.locator("img.only-light").evaluate_all(
+        "all => all.map((image) => image.naturalWidth)"
+    )
+    assert len(widths) > 3 and all(widths)
 
 
 def test_paper_is_the_same_from_either_theme(visit, tmp_path):
@@ -121,3 +131,18 @@ def test_checks_are_out_of_sight_until_asked_for_and_then_remembered(visit, addr
     page.goto(f"{address}cross-entropy/logits.html")
     expect(page.get_by_role("switch", name="Checks")).to_be_checked()
     assert page.locator("details.check:visible").count() > 5
+
+
+def test_a_click_on_the_word_checks_leaves_the_passage_in_place(visit):
+    page = visit("cross-entropy/log-loss", formulas=False)
+    passage = "#the-baseline-to-beat > p"
+    top = page.locator(passage).first.evaluate(
+        "p => (scrollBy({top: p.getBoundingClientRect().y - 20, behavior: 'instant'}),"
+        " p.getBoundingClientRect().y)"
+    )
+    switch = page.get_by_role("switch", name="Checks")
+    box = switch.bounding_box()
+    page.mouse.click(box["x"] + 25, box["y"] + box["height"] / 2)
+    expect(switch).to_be_checked()
+    page.evaluate(SETTLE)
+    assert page.locator(passage).first.bounding_box()["y"] == pytest.approx(top, abs=2)

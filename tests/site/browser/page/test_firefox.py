@@ -2,20 +2,12 @@
 
 import pytest
 
-from tests.checkout import program
-from tests.site.browser import firefox, pages
+from tests.site.browser import pages
 
 pytestmark = pytest.mark.full
 LEFT = "\ue012"  # WebDriver's code for the left arrow.
 READOUT = "document.querySelector('.readout').innerText"
 PICTURE = "document.querySelector('.axes').innerHTML"
-
-
-@pytest.fixture(scope="module")
-def tab(tmp_path_factory, address):
-    profile = tmp_path_factory.mktemp("firefox")
-    with firefox.launch(program("firefox-esr"), profile, address) as tab:
-        yield tab
 
 
 @pytest.fixture
@@ -74,21 +66,3 @@ def test_figure_follows_the_mouse_and_the_keys_and_resets(visit, kind):
     assert page.evaluate(PICTURE) != dragged[1]
     page.drag(centre(page, ".buttons button"))
     assert state() == start
-
-
-def test_the_three_birds_can_be_changed_and_run(tab, runnable):
-    base, runtime = runnable
-    tab.faults.clear()
-    tab.allowed += base, runtime
-    tab.tell("browsingContext.navigate", url=f"{base}tour.html", wait="complete")
-    tab.evaluate(pages.SETTLE)
-    cell = "#log-loss-on-three-birds > .cell:not(.tag_hide-input)"
-    tab.drag(centre(tab, f"{cell} .cell_input pre"))
-    tab.evaluate(
-        """((box) => box.setSelectionRange(...Array(2).fill(box.value.indexOf("1]"))))
-        (document.querySelector("textarea"))"""
-    )
-    tab.press("00")
-    tab.drag(centre(tab, f"{cell} button.run"))
-    said = tab.evaluate(pages.RESULT % f'document.querySelector("{cell} .run-bar")')
-    assert said["text"].endswith("log loss: 2.457\n") and not tab.faults

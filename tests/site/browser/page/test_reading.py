@@ -33,7 +33,7 @@ def test_on_a_desk_in_the_light_and_a_phone_in_the_dark(visit, site, name):
     files = {site.parent / urlsplit(url).path[1:] for url in page.loaded}
     weight = sum(len(gzip.compress(file.read_bytes())) for file in files)
     print(f"{name} weighs {weight / 1000:.0f} kB gzipped")
-    assert weight <= 750_000
+    assert weight < 550_000
     page.evaluate(pages.UNFOLD)
     assert_readable(page, "light", "dark")
 

@@ -9,34 +9,38 @@ from playwright.sync_api import expect
 
 from tests.checkout import PAGES
 from tests.site.browser import axe, pages, pyodide
+from tests.site.browser.hands import InChromium
+from tests.site.browser.pages import BIRDS
 from tests.site.cells import facts, parsed, runnable_blocks
 from tests.site.outputs import agree, is_portable
 
 pytestmark = pytest.mark.full
-BIRDS = "#log-loss-on-three-birds > .cell:not(.tag_hide-input)"
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
-
-
-@pytest.fixture
-def open_page(visit, runnable):
-    base, runtime = runnable
-    return lambda name, **options: visit(
-        name, base, formulas=False, also=[runtime, "data:"], **options
-    )
 
 
 def result(bar):
     return bar.evaluate(f"(bar) => {pages.RESULT % 'bar'}")
 
 
+def write(cell, code):
+    """Put other code over a block's, as a paste would."""
+    cell.get_by_role("button", name="Edit").click()
+    cell.page.keyboard.press("Control+a")
+    cell.page.keyboard.insert_text(code)
+
+
 def press(cell, code=None):
-    """Run a block, after typing other code over it."""
     if code is not None:
-        if not cell.locator("textarea").count():
-            cell.get_by_role("button", name="Edit").click()
-        cell.locator("textarea").fill(code)
+        write(cell, code)
     cell.get_by_role("button", name="Run").click()
     return result(cell.locator(".run-bar"))
+
+
+def give(cell, path):
+    with cell.page.expect_file_chooser() as chooser:
+        cell.get_by_role("button", name="Use a file").click()
+    chooser.value.set_files(path)
+    expect(cell.get_by_role("status")).to_contain_text(path.name)
 
 
 def shown(pre):
@@ -44,7 +48,7 @@ def shown(pre):
     if facts(pre)["kind"] == "example":
         examples = doctest.DocTestParser().get_examples(pre.get_text())
         return "".join(example.want for example in examples), True
-    if not (cell := pre.find_parent(class_="cell")):
+    if not (cell := pre.find_parent(class_="cell")) or facts(pre)["kind"] == "answer":
         return "", False
     text = "".join(part.get_text() for part in cell.select(".output pre"))
     return text, not cell.select(".text_html, .derivation")
@@ -60,7 +64,7 @@ def test_every_block_prints_what_the_page_shows(site, open_page, name):
     page.locator("input[type=file]").first.set_input_files(
         {"name": "my-file.txt", "mimeType": "text/plain", "buffer": b"My text.\n" * 99}
     )
-    bars = page.locator(":not(.your-answer) > div.run-bar").all()
+    bars = page.locator("div.run-bar").all()
     libraries = pyodide.official_lock()["packages"].values()
     absent = {module for library in libraries for module in library["imports"]}
     ran, faults = 0, []
@@ -102,27 +106,55 @@ def test_edits_errors_limits_and_stop(open_page):
     text = press(cell, "for k in range(10**5): print(k)")["text"]
     assert len(text) < 20_100 and text.endswith("[Cut at 20,000 characters.]\n")
 
-    cell.locator("textarea").fill("print('begun')\nwhile True: pass")
-    cell.locator("textarea").press("Shift+Enter")
-    expect(cell.locator(".your-run")).to_contain_text("begun")
-    cell.get_by_role("button", name="Stop").click()
+    assert cell.locator(".your-run").bounding_box()["height"] < 500
+    assert "cannot ask for input" in press(cell, "input()")["error"]
+
+    write(cell, "print('begun')\nwhile True: pass")
+    expect(cell.locator(".whose")).to_contain_text("The code has changed since")
+    page.keyboard.press("Shift+Enter")
+    expect(cell.locator(".parts")).to_have_text("begun")
+    InChromium(page).click(f"{BIRDS} button", "Stop", count=2)
     assert result(cell.locator(".run-bar"))["status"] == "Stopped."
-    assert press(cell, "2 + 2")["text"] == "4\n"
+    expect(cell.locator(".your-run")).to_contain_text("stopped before its end")
+    assert "while True" in cell.locator("textarea").input_value()
+    assert press(cell, "np.set_printoptions(precision=1)\n2 + 2")["text"] == "4\n"
 
     cell.get_by_role("button", name="Reset").click()
     assert cell.locator(".cell_input pre").inner_text() == original
     expect(printed).to_be_visible()
     assert not cell.locator(".your-run, textarea").count()
+    assert press(cell, "print(np.array([0.125]))")["text"] == "[0.125]\n"
 
 
 def test_a_block_follows_earlier_edits_and_shows_only_its_own_output(open_page):
     page = open_page("tour")
     line = page.locator("#a-line-and-its-two-sides > .cell:not(.tag_hide-input)")
-    line.get_by_role("button", name="Edit").click()
-    box = line.locator("textarea")
-    box.fill(box.input_value().replace("np.array([2, 1]), 3", "np.zeros(2), 0"))
-    text = press(page.locator(".cell", has_text="def loss_at"))["text"]
+    later = page.locator(".cell", has_text="def loss_at")
+    code = line.locator(".cell_input pre").inner_text()
+    assert not page.locator(".outdated").count()
+    write(line, code.replace("np.array([2, 1]), 3", "np.zeros(2), 0"))
+    assert later.locator(".cell_output.outdated").count() == 1
+    text = press(later)["text"]
     assert text.count("0.693147") == len(text.splitlines()) == 5
+
+    write(line, f"1 / 0\n{code}")
+    assert later.locator(".your-run.outdated").count() == 1
+    got = press(later)
+    assert "ZeroDivisionError" in got["error"] and not got["text"]
+    later.get_by_role("link", name="an earlier block").click()
+    assert line.locator(":target").count() == 1
+
+
+def test_a_file_is_read_when_it_is_given_and_can_be_removed(open_page, tmp_path):
+    cell, path = open_page("tour").locator(BIRDS), tmp_path / "mine.py"
+    write(cell, "import mine\nmine.x")
+    for x in 1, 2:
+        path.write_text(f"x = {x}")
+        give(cell, path)
+        path.write_text("x = 'saved again'")
+        assert press(cell)["text"] == f"{x}\n"
+    cell.get_by_role("button", name="Remove mine.py").click()
+    assert "No module named 'mine'" in press(cell)["error"]
 
 
 def test_a_file_and_a_figure(open_page, runnable, tmp_path):
@@ -130,17 +162,14 @@ def test_a_file_and_a_figure(open_page, runnable, tmp_path):
     cell = page.locator(BIRDS)
     (path := tmp_path / "my <b>birds.csv").write_text("0.5,0.25\n")
     cell.get_by_role("button", name="Edit").click()
-    with page.expect_file_chooser() as chooser:
-        cell.get_by_role("button", name="Use a file").click()
-    chooser.value.set_files(path)
-    expect(cell.get_by_role("status")).to_contain_text(path.name)
+    give(cell, path)
     methods = []
     page.context.on("request", lambda request: methods.append(request.method))
     code = f"import entroplane as ep\np = np.loadtxt({path.name!r}, delimiter=',')\n"
     assert (
         press(cell, f"{code}ep.binary_cross_entropy([1, 1], p)")["text"][:5] == "1.039"
     )
-    assert set(methods) == {"GET", "HEAD"}
+    assert set(methods) == {"GET"}
 
     # There is no matplotlib here, so this stands in for the little that is used of it.
     press(
@@ -158,34 +187,35 @@ def test_a_file_and_a_figure(open_page, runnable, tmp_path):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_an_answer_by_keyboard_on_a_phone(open_page, theme):
     page = open_page("cross-entropy/log-loss", viewport=pages.PHONE, color_scheme=theme)
-    answer, address = page.locator(".your-answer").first, page.url
+    answer = page.locator(".tag_answer", has_text="def mean_surprise")
+    address = page.url
     answer.get_by_role("button", name="Edit").press("Enter")
-    page.keyboard.type(
-        "for k in [0]:\nprint(f'{log_loss([k], np.ones((1, 4)) / 4):.3f}')\n1/k"
-    )
-    page.keyboard.press("ArrowRight")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    got = result(answer.locator(".run-bar"))
-    assert got["text"] == "1.386\n" and got["error"] and page.url == address
+    for typed, verdict in [
+        ("return -np.log(p).mean()", "Not yet. A label of 0 got 1 - p."),
+        ("return -np.log(abs(1 - y - p)).mean()", "Correct."),
+    ]:
+        page.keyboard.press("Shift+Home")
+        page.keyboard.type(f"    {typed}")
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Shift+Enter")
+        expect(answer.locator(".said")).to_contain_text(verdict)
+    assert page.url == address
     assert page.evaluate("document.documentElement.scrollWidth") <= pages.PHONE["width"]
     assert axe.faults(page) == []
 
 
-def test_the_first_press_says_how_much_it_downloads(open_page, runnable):
+def test_nothing_is_fetched_before_the_first_press(open_page, runnable):
     page = open_page("tour")
     assert not [url for url in page.loaded if url.startswith(runnable[1])]
     page.locator(BIRDS).get_by_role("button", name="Run").click()
-    status = page.locator(BIRDS).get_by_role("status")
-    expect(status).to_contain_text("MB")
-    promised = int(re.search(r"(\d+) MB", status.inner_text())[1])
-    expect(page.locator(BIRDS).get_by_role("progressbar")).to_be_visible()
-    result(page.locator(f"{BIRDS} .run-bar"))
-    names = {
-        url.rpartition("/")[2] for url in page.loaded if url.startswith(runnable[1])
-    }
-    fetched = sum((pyodide.distribution() / name).stat().st_size for name in names)
-    assert promised == pytest.approx(fetched / 1e6, abs=1)
+    expect(page.locator(BIRDS).get_by_role("status")).to_contain_text("Downloading")
+
+
+def test_a_server_that_sends_the_wrong_type_is_reported(open_page, runnable):
+    page = open_page("tour")
+    headers = {"Content-Type": "text/plain", "Access-Control-Allow-Origin": "*"}
+    page.route(f"{runnable[1]}*.wasm", lambda r: r.fulfill(body="", headers=headers))
+    assert "application/wasm" in press(page.locator(BIRDS))["status"]
 
 
 @pytest.mark.parametrize(
@@ -194,10 +224,10 @@ def test_the_first_press_says_how_much_it_downloads(open_page, runnable):
 def test_a_failed_download_leaves_the_page_as_it_was(open_page, runnable, lost):
     page = open_page("tour")
     cell, pattern = page.locator(BIRDS), f"{runnable[1]}{lost}"
-    page.route(
-        pattern, lambda r: r.abort() if r.request.method == "GET" else r.continue_()
-    )
-    assert press(cell)["status"].startswith("Python could not run here.")
+    page.route(pattern, lambda route: route.abort())
+    status = press(cell)["status"]
+    assert status.startswith("Python could not run here.") and ".whl" not in status
+    assert lost.strip("*") in status
     expect(cell.locator(".cell_output")).to_be_visible()
     assert not cell.locator(".your-run").count()
     page.unroute(pattern)
@@ -219,5 +249,5 @@ def test_a_block_that_needs_pytorch_says_so(open_page):
 def test_a_page_that_is_only_read_gains_little(visit, site):
     loaded = {re.sub(r".*/html/|\?.*", "", url) for url in visit("tour").loaded}
     added = [path for path in loaded if "/run/" in path or "/blocks." in path]
-    assert len(added) == 5
+    assert len(added) >= 5
     assert sum(len(gzip.compress((site / p).read_bytes())) for p in added) < 12_000

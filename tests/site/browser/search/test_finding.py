@@ -77,7 +77,12 @@ def test_the_first_result_is_the_passage(search, words, place):
 
 @pytest.mark.parametrize(
     ("words", "meant"),
-    [("seperable", "separa"), ("entrpy", "entropy"), ("percep", "perceptron")],
+    [
+        ("seperable", "separa"),
+        ("entrpy", "entropy"),
+        ("percep", "perceptron"),
+        ("cros", "cross"),
+    ],
 )
 def test_a_word_may_be_misspelt_or_unfinished(search, words, meant):
     marked = search(words).locator("#search-results mark").first.inner_text()
