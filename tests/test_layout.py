@@ -130,6 +130,8 @@ def test_type_checkers_see_the_same_names_and_arguments():
 def test_the_map_of_the_code_names_real_files_and_every_logistic_one():
     text = (ROOT / "book/appendix/code-map.md").read_text("utf-8")
     named = set(re.findall(r"`([\w/]+\.py)`", text))
-    assert all(any(path.match(name) for path in FILES) for name in named)
+    of_the_site = set(re.findall(r"`(_(?:ext|static)/[\w/.]+)`", text))
+    assert of_the_site and all((ROOT / "book" / name).exists() for name in of_the_site)
+    assert all(any(path.match(name) for path in FILES) for name in named - of_the_site)
     logistic = {path.name for path in FILES if path.parent.name == "_logistic"}
     assert logistic - {name.split("/")[-1] for name in named} == {"__init__.py"}
