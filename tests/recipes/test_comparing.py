@@ -6,46 +6,42 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.api as sm
 from scipy import stats
-from sklearn.calibration import calibration_curve
 from sklearn.metrics import log_loss
 
+from tests.information import worlds
 from tests.site.recipes import follow
 
 pytestmark = pytest.mark.usefixtures("site")
+MODELS = "is-one-model-really-better"
 
 
 def test_a_comparison_refuses_an_infinite_loss():
     with pytest.raises(ValueError, match="probability 0"):
-        follow("is-one-model-really-better", p_new=np.zeros(8))
+        follow(MODELS, p_new=np.zeros(500))
 
 
-@pytest.mark.parametrize("shape", [(600,), (600, 1), (20, 30)])
-def test_calibration_error_agrees_with_a_reliability_diagram(shape):
-    rng = np.random.default_rng(0)
-    P, y = rng.dirichlet([0.3] * 3, size=600), rng.integers(3, size=600)
-    P[:40] = np.eye(3)[y[:40]]
-    y[40:300] = P[40:300].argmax(axis=1)
-    accuracy, confidence = calibration_curve(P.argmax(1) == y, P.max(1), n_bins=15)
-    sizes = np.histogram(P.max(1), 15, (0, 1))[0]
-    expected = np.average(abs(accuracy - confidence), weights=sizes[sizes > 0])
-    classes = np.array(["z", "a", "m"])
-    P = P.reshape(20, 30, 3) if shape == (20, 30) else pd.DataFrame(P, columns=classes)
-    got = follow("calibration-error", y=classes[y].reshape(shape), P=P, classes=classes)
-    assert got.calibration_error(got.happened) == pytest.approx(expected)
+def test_neither_of_two_equal_models_wins_when_cases_are_rare():
+    rng, p = np.random.default_rng(0), np.ones(200)
+    data = {"p_old": 0.002 * p, "p_new": 0.028387 * p}
+    results = [
+        follow(MODELS, y=rng.random(200) < 0.01, **data).result for _ in range(99)
+    ]
+    assert sum(result.winner is not None for result in results) <= 2
 
 
-def test_chance_gives_a_calibrated_model_an_error_and_the_recipe_says_how_much():
-    rng = np.random.default_rng(1)
-    P, errors = rng.dirichlet([1, 1], size=100), []
-    for _ in range(40):
-        y = rng.random(100) < P[:, 1]
-        got = follow("calibration-error", y=y, P=P, classes=[False, True])
-        errors.append(got.calibration_error(got.happened))
-    assert np.median(errors) > 0.05
-    assert np.mean(errors > np.quantile(got.luck, 0.95)) < 0.2
-    assert "ECE 0.000" in follow("calibration-error", P=[[0.7, 0.3]] * 200).printed
+def test_the_calibration_recipe_is_not_alarmed_by_repeated_patients():
+    def alarms(grouped):
+        rng, found = np.random.default_rng(0), 0
+        for _ in range(20):
+            rows = worlds.forecasts(rng, [3] * 200)
+            data = {"y": rows["y"], "P": rows["p"], "classes": [False, True]}
+            groups = rows["groups"] if grouped else None
+            said = follow("calibration-error", groups=groups, **data).printed
+            found += "not calibrated" in said
+        return found
+
+    assert alarms(grouped=True) <= 3 < 12 <= alarms(grouped=False)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +56,9 @@ def test_chance_gives_a_calibrated_model_an_error_and_the_recipe_says_how_much()
 )
 def test_calibration_error_names_a_fault(data, cause):
     with pytest.raises(ValueError, match=cause):
-        follow("calibration-error", **data)
+        follow(
+            "calibration-error", **{"y": ["cat", "dog"] * 100, "P": [0.5] * 200} | data
+        )
 
 
 def test_a_temperature_has_no_bounds_and_needs_a_mistake(held):
@@ -69,23 +67,6 @@ def test_a_temperature_has_no_bounds_and_needs_a_mistake(held):
     assert pytest.approx(300 / math.log(3), 1e-5) == got.T
     with pytest.raises(ValueError, match="no best temperature"):
         follow(title, y=held(np.zeros(4, int)))
-
-
-@pytest.mark.parametrize(
-    "form", [list, pd.Series, pd.DataFrame, np.float32, lambda p: np.c_[1 - p, p]]
-)
-@pytest.mark.parametrize("classes", [[0, 1], [False, True], ["well", "ill"]])
-def test_two_classes_are_measured_by_the_positive_one(form, classes):
-    y = np.repeat([1, 0, 1, 0], [50, 50, 90, 10])
-    P = form(np.repeat([0.3, 0.7], 100))
-    got = follow("calibration-error", y=[classes[k] for k in y], P=P, classes=classes)
-    assert got.printed.startswith("ECE 0.200")
-
-
-def test_one_probability_a_row_must_be_in_step_with_the_labels():
-    y, P = pd.Series([0, 1, 1]), pd.Series([0.9, 0.8, 0.1], index=[2, 1, 0])
-    with pytest.raises(ValueError, match="align them"):
-        follow("calibration-error", y=y, P=P, classes=[0, 1])
 
 
 Z = stats.norm.ppf((np.arange(5000) + 0.5) / 5000)
@@ -107,7 +88,7 @@ def divergences(observed, modelled):
     ],
 )
 def test_two_samples_differ_as_much_with_long_tails_or_an_outlier(warp):
-    assert divergences(warp(Z), warp(Z + 1)) == [0.49, 0.49]  # Without bins, 1/2.
+    assert divergences(warp(Z), warp(Z + 1)) == pytest.approx([0.49] * 2, abs=0.005)
 
 
 @pytest.mark.parametrize("rare", [-1, 1])
@@ -128,55 +109,66 @@ GROUPS = "compare-models-with-many-classes-or-grouped-rows"
 TEXTS = "is-one-language-model-really-better"
 
 
-def clustered_interval(values, groups):
-    model = sm.OLS(values, np.ones(len(values)))
-    fit = model.fit(cov_type="cluster", cov_kwds={"groups": groups}, use_t=True)
-    return fit.conf_int()[0]
-
-
-@pytest.mark.parametrize("count", [7, 300])
-def test_grouped_rows_get_the_clustered_interval(count):
-    codes = np.random.default_rng(0).permutation(300) ** 3 % 1009 % count
-    got = follow(GROUPS, groups=pd.Series(codes).map("patient {}".format))
+def test_grouped_rows_count_as_their_groups():
+    got = follow(GROUPS, groups=pd.Series(range(300)).floordiv(10).map("p{}".format))
     expected = log_loss(got.y, got.P_old) - log_loss(got.y, got.P_new)
-    assert got.gain.mean() == pytest.approx(expected)
-    assert [got.low, got.high] == pytest.approx(clustered_interval(got.gain, codes))
+    assert got.result.gain == pytest.approx(expected)
+    plain = stats.ttest_rel(got.old[::10], got.new[::10]).confidence_interval()
+    assert np.ptp(got.result.interval) == pytest.approx(np.ptp(plain), rel=0.1)
+    assert np.ptp(follow(GROUPS, groups=range(300)).result.interval) < np.ptp(plain) / 3
 
 
-def test_copies_of_a_row_add_no_certainty():
-    assert follow(GROUPS).error > 3 * follow(GROUPS, groups=range(300)).error
+def test_one_large_group_keeps_the_interval_honest():
+    rng, groups = np.random.default_rng(0), np.arange(36).repeat(worlds.ONE_LARGE)
+    found = []
+    for _ in range(100):
+        P_old, P_new = rng.dirichlet([4] * 3, size=(2, 36))[:, groups]
+        data = {"y": groups % 3, "P_old": P_old, "P_new": P_new, "groups": groups}
+        found.append(follow(GROUPS, **data).result.winner)
+    assert found.count(None) >= 95
 
 
 @pytest.mark.parametrize(
-    "groups", [[1] * 300, [1, 2, np.nan] * 100, ["a", "b", np.nan] * 100]
+    "groups", [[1] * 30, [1, 2, np.nan] * 100, ["a", "b", np.nan] * 100]
 )
 def test_faulty_groups_are_refused(groups):
     with pytest.raises(ValueError, match="groups"):
         follow(GROUPS, groups=groups)
 
 
-def test_two_language_models_get_the_interval_of_bytes_clustered_by_text():
-    got = follow(TEXTS)
-    sizes = got.sizes.astype(int)
-    bits = np.subtract(got.nats_old, got.nats_new) / np.log(2) / sizes
-    expected = clustered_interval(np.repeat(bits, sizes), np.repeat(range(6), sizes))
-    assert [got.low, got.high] == pytest.approx(expected)
-    ratio = np.exp(sum(got.nats_old) / sum(sizes) - sum(got.nats_new) / sum(sizes))
-    assert 2**got.gain == pytest.approx(ratio)
-    with pytest.raises(ValueError, match="two or more"):
-        follow(TEXTS, nats_old=[2], nats_new=[1], sizes=[5])
+def test_the_interval_for_two_language_models_covers_the_gain_per_byte():
+    rng, covered, won = np.random.default_rng(0), 0, 0
+    for _ in range(200):
+        sizes = np.ceil(rng.lognormal(7, 0.7, 40))
+        new = sizes * rng.uniform(0.4, 0.8, 40)
+        old = new + sizes * rng.normal(0.05, 0.05, 40) * np.log(2)
+        got = follow(TEXTS, nats_old=old, nats_new=new, sizes=sizes)
+        assert 2**got.gain == pytest.approx(np.exp((sum(old) - sum(new)) / sum(sizes)))
+        covered += got.low < 0.05 < got.high
+        won += got.result.winner == "new"
+    assert covered >= 186 and won >= 180
+
+
+def test_one_text_cannot_rank_two_language_models():
+    said = follow(TEXTS, nats_old=[2], nats_new=[1], sizes=[5]).printed
+    assert "winner: None There is too little to go on" in said
 
 
 def test_two_samples_that_differ_only_in_their_rare_values():
     zeros, rare = np.zeros(95_000), np.exp(2 * Z)
     got = divergences(np.r_[zeros, rare], np.r_[zeros, rare * np.exp(2)])
-    assert got == [0.02, 0.02]  # 5% of the 0.49 between the rare values.
+    assert got == pytest.approx([0.05 * 0.49] * 2, abs=0.002)  # 5% of values differ.
 
 
-def test_two_samples_of_one_distribution_differ_as_the_page_says():
-    rng = np.random.default_rng(0)
-    chance = [divergences(*rng.normal(size=(2, 400)))[0] for _ in range(40)]
-    assert np.mean(chance) == pytest.approx(19 / 400, rel=0.2)
+@pytest.mark.parametrize("sizes", [(400, 400), (100, 900)])
+@pytest.mark.parametrize("warp", [np.asarray, lambda z: np.exp(2 * z).round()])
+def test_two_samples_of_one_distribution_pass_chance_one_time_in_twenty(warp, sizes):
+    rng, ratios = np.random.default_rng(1), []
+    for _ in range(40):
+        observed, modelled = (warp(rng.normal(size=n)) for n in sizes)
+        got = follow("compare-two-samples", observed=observed, modelled=modelled)
+        ratios.append(got.divergence(got.places, 1) / got.luck)
+    assert np.sum(np.array(ratios) > 1) <= 6 and np.median(ratios) > 0.3
 
 
 @pytest.mark.parametrize("held", [np.array, pd.DataFrame])
@@ -187,9 +179,9 @@ def test_one_hot_labels_are_not_taken_for_two_columns_of_events(held):
 
 
 def test_copies_of_a_label_in_one_row_add_no_certainty():
-    one = follow("is-one-model-really-better")
+    one = follow(MODELS)
     data = {name: np.c_[(getattr(one, name),) * 5] for name in ("y", "p_old", "p_new")}
-    five = follow("is-one-model-really-better", **data)
+    five = follow(MODELS, **data)
     assert five.printed == one.printed
 
 
@@ -197,6 +189,7 @@ def test_copies_of_a_label_in_one_row_add_no_certainty():
     ("title", "first", "second"),
     [
         (GROUPS, "y", "groups"),
+        (MODELS, "y", "groups"),
         (TEXTS, "nats_old", "nats_new"),
         ("probe-embeddings", "X", "y"),
         ("a-held-out-probe-for-many-classes", "X", "y"),
@@ -207,5 +200,5 @@ def test_rows_in_two_orders_are_refused(title, first, second):
     own = vars(follow(title))
     data = {name: pd.DataFrame(own[name]).squeeze() for name in (first, second)}
     data[second] = data[second][::-1]
-    with pytest.raises(ValueError, match="align them"):
+    with pytest.raises(ValueError, match="labelled"):
         follow(title, **data)

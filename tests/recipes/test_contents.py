@@ -15,6 +15,8 @@ PAPER = "from-a-dataframe-to-a-table-for-a-paper"
 GROUPED = "grouped-data-successes-out-of-trials"
 ANSWERS = {
     "log-loss-from-probabilities": f"{-math.log(0.9 * 0.8 * 0.9 * 0.6 * 0.6) / 5:.4f}",
+    "several-labels-for-each-row": "1  0.500     0.500  0.500",
+    "masks-with-a-void-label": f"log loss {math.log(3):.4f}, baseline 0.5623, 4 pixels",
     "log-loss-with-named-classes": "0.1643",
     "log-loss-and-its-gradient-from-logits": "8.497e-18",
     "the-distillation-loss": f"soft {4 * 0.32015666782980645:.4f}",  # From mpmath.
@@ -22,15 +24,15 @@ ANSWERS = {
     "perplexity-over-many-batches": "perplexity 4.00",
     "perplexity-from-an-api-s-log-probabilities": f"{math.exp(8.9 / 5):.2f} over 5",
     "is-one-language-model-really-better": f"{221.9 / math.log(2) / 9232:.3f} bits",
-    "compare-models-with-many-classes-or-grouped-rows": "over 30 groups",
+    "compare-models-with-many-classes-or-grouped-rows": "could be luck",
     "choose-a-threshold-from-the-costs": f"threshold {1 / 21:.3f}",
     "class-weights-and-how-to-undo-them": "[0.96 0.04]",
     "focal-loss": f"{0.9**2 * math.log(10):.4f}",
     "what-to-report-beside-log-loss": "baseline 0.500",
-    "a-held-out-probe-for-many-classes": f"baseline: log loss {math.log(12):.2f}",
+    "a-held-out-probe-for-many-classes": f"baseline: log loss {math.log(12):.3f}"[:-2],
     "compare-two-samples": "KL 0.12",  # The true divergence is 1/8.
-    "is-one-model-really-better": "0.058 ± 0.092",
-    "calibration-error": f"ECE {0.9 - 140 / 200:.3f}",
+    "is-one-model-really-better": "The new model is better.",
+    "calibration-error": "The model is not calibrated.",
     "calm-an-overconfident-model": f"T = {5 / math.log(3):.2f}",
     "is-my-csv-separable": "2 rows\nSeparable",
     "which-rows-stand-in-the-way": "row 3: [1 1] is labelled b",

@@ -25,6 +25,9 @@ def answer(site, tmp_path):
     [
         CLEAN.replace(",", ", "),
         CLEAN.replace(",", ";"),
+        CLEAN.replace(",", " ,"),
+        CLEAN.replace("181,Adélie", "181,Adélie "),
+        CLEAN.replace("181,Adélie", '181," Adélie\xa0"'),
         CLEAN.replace(",", "; "),
         CLEAN.replace(",", "\t"),
         CLEAN.replace("depth,flipper,kind", "Depth,FLIPPER,Kind"),
@@ -68,6 +71,12 @@ def test_an_empty_row_does_not_round_nanoseconds(answer):
         (CLEAN, "cp1252", "decode", [("utf-8-sig", "cp1252")]),
         (CLEAN, "utf-16", "decode", [("utf-8-sig", "utf-16")]),
         ("A,,\n\n" + CLEAN, "utf-8", "has .'A'", [("sep=", "skiprows=2, sep=")]),
+        (
+            CLEAN.replace("d\n", "d\nmm,mm,\n"),
+            "utf-8",
+            "mm",
+            [("sep=", "skiprows=[1], sep=")],
+        ),
         (
             re.sub(r"(\d+)\.(\d)", r'"\1,\2"', CLEAN),
             "utf-8",
@@ -119,6 +128,13 @@ def test_an_empty_line_above_the_header(answer):
     with pytest.raises(csv.Error, match="Could not determine delimiter"):
         answer("\n" + CLEAN)
     assert answer("\n" + CLEAN, ("sep=", "skiprows=1, sep=")) == answer(CLEAN)
+
+
+def test_excels_line_that_names_the_separator(answer):
+    text = "sep=;\n" + CLEAN.replace(",", ";")
+    with pytest.raises((ValueError, Warning), match="header"):
+        answer(text)
+    assert answer(text, ("sep=", "skiprows=1, sep=")) == answer(CLEAN)
 
 
 def test_a_named_separator_settles_a_comma_in_a_header(answer):

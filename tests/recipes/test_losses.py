@@ -7,6 +7,7 @@ import pytest
 from scipy import special, stats
 from sklearn.metrics import log_loss
 
+import entroplane as ep
 from tests.site.recipes import follow
 
 pytestmark = pytest.mark.usefixtures("site")
@@ -87,3 +88,48 @@ def test_log_probabilities_are_pooled_over_tokens():
 def test_what_is_no_log_probability_is_refused(value):
     with pytest.raises(ValueError, match="not a real log probability"):
         follow(API, logprobs=[[None, -1.0, value]])
+
+
+LABELS = np.array([[1, 0]] * 8 + [[1, 1], [0, 0]])
+BASE_RATES = np.array([[0.9, 0.1]] * 10)
+
+
+def test_knowing_each_labels_share_earns_no_credit(held):
+    data = {"y": held(LABELS), "p": held(BASE_RATES)}
+    said = follow("log-loss-from-probabilities", **data).printed
+    assert said == "log loss 0.3251, baseline 0.3251\n"
+    said = follow("several-labels-for-each-row", **data).printed
+    assert said.count("0.325     0.325  0.500") == 2
+    with pytest.raises(ValueError, match="one column at a time"):
+        follow("what-to-report-beside-log-loss", **data)
+
+
+def test_each_label_is_scored_alone():
+    rng = np.random.default_rng(0)
+    p = rng.uniform(size=(50, 3))
+    y = (rng.random((50, 3)) < p) & [True, True, False]
+    lines = follow("several-labels-for-each-row", y=y, p=p).printed.splitlines()
+    for k in 0, 1:
+        ones, zeros = p[y[:, k], k], p[~y[:, k], k]
+        losses = [log_loss(y[:, k], q) for q in (p[:, k], [y[:, k].mean()] * 50)]
+        expected = [k, *losses, np.mean(ones[:, None] > zeros)]
+        assert [*map(float, lines[k + 1].split())] == pytest.approx(expected, abs=6e-4)
+    assert lines[3].endswith("0.000    nan")
+
+
+def test_void_pixels_count_in_neither_the_loss_nor_the_baseline(held):
+    rng = np.random.default_rng(0)
+    masks = rng.choice(np.uint8([0, 1, 2, 255]), size=(2, 3, 3))
+    logits = rng.normal(size=(2, 3, 3, 3))  # Every axis could be the classes'.
+    got = follow("masks-with-a-void-label", masks=held(masks), logits=held(logits))
+    image, row, column = np.nonzero(masks != 255)
+    y, z = masks[image, row, column], logits[image, :, row, column]
+    assert got.loss == pytest.approx(log_loss(y, special.softmax(z, 1)), 1e-5)
+    assert got.baseline == pytest.approx(stats.entropy(np.bincount(y)))
+
+
+def test_the_line_for_a_mask_with_one_logit():
+    got = follow("masks-with-a-void-label")
+    masks, logits = np.where(got.masks == 2, 1, got.masks), got.logits[..., :1] + 1
+    loss = ep.sigmoid_cross_entropy(masks, logits, weights=masks != got.VOID)
+    assert loss == pytest.approx(log_loss([0, 0, 0, 1], [special.expit(1)] * 4))

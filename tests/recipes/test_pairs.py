@@ -35,6 +35,15 @@ def test_winners_may_always_come_first():
     np.testing.assert_allclose(got.fit.coef, np.log(3) * np.array([0.5, -0.5]))
 
 
+def test_many_games_are_added_up_for_each_pair():
+    rng = np.random.default_rng(0)
+    skill, (i, k) = rng.normal(size=20), rng.integers(20, size=(2, 100_000))
+    won = rng.logistic(size=len(i)) < skill[i] - skill[k]
+    got = follow(RATINGS, games=pd.DataFrame({"a": i, "b": k, "won": won})[i != k])
+    assert len(got.X) == 20 * 19
+    np.testing.assert_allclose(got.fit.coef, skill - skill.mean(), atol=0.1)
+
+
 def test_one_draw_gives_equal_ratings():
     got = follow(RATINGS, games=[("a", "b", 0.5)])
     np.testing.assert_allclose(got.fit.coef, 0, atol=1e-12)
@@ -72,9 +81,11 @@ def test_perpendicular_pairs_have_a_closed_form(T):
 @pytest.mark.parametrize(
     ("B", "cause"),
     [
-        (np.ones((4, 3)), "shape"),
+        (np.ones((4, 3)), "rows differ"),
+        (np.ones((3, 4)), "shape"),
         (np.diag([1, 0, 1]), "zeros"),
-        ([[np.nan] * 3] * 3, "finite"),
+        ([[np.nan] * 3] * 3, "is nan"),
+        ([[np.inf] * 3] * 3, "finite"),
     ],
 )
 def test_embeddings_without_partners_or_directions_are_refused(B, cause):
@@ -92,6 +103,5 @@ def test_the_contrastive_loss_agrees_with_pytorch(T):
     B, partners = A + noise, torch.arange(20)
     logits = F.normalize(A) @ F.normalize(B).T / T
     both = F.cross_entropy(logits, partners) + F.cross_entropy(logits.T, partners)
-    A, B = (side.detach().cpu().float() for side in (A, B))
     got = follow(CONTRASTIVE, A=A, B=B, T=T)
     assert got.loss == pytest.approx(both.item() / 2, rel=1e-5)

@@ -155,6 +155,38 @@ def test_an_estimate_that_could_have_the_wrong_sign_is_left_out(events, referenc
     assert low < 1 < high
 
 
+def ratio_in_both_tables(table, numbers, term):
+    data = {"outcome": "ill", "numbers": numbers, "references": {"ward": "a"}}
+    cell = follow(FINISHED, table=table, **data).paper.loc[term].iloc[1]
+    got = follow(PAPER, table=table, **data)
+    return np.exp(got.fit.coef[-1]), cell[0], got.paper.loc[term, "odds ratio"]
+
+
+def test_a_level_with_no_cases_is_judged_against_the_reference():
+    table = wards([3, 100, 0], [1000, 500, 20])
+    firth, finished, plain = ratio_in_both_tables(table, [], "ward: c")
+    assert firth == pytest.approx(6.95, abs=0.01)
+    assert finished == "–" and np.isnan(plain)
+
+
+def test_a_level_with_no_cases_is_judged_after_adjusting():
+    table = wards([100, 0], [500, 20])  # Ward b has only the young, who are seldom ill.
+    table["age"] = np.r_[20, np.linspace(60, 80, 199), np.linspace(20, 30, 320)]
+    table.loc[1:199, "age"] = np.random.default_rng(0).permutation(table.age[1:200])
+    firth, finished, plain = ratio_in_both_tables(table, ["age"], "ward: b")
+    assert firth > 1 and finished == "–" and np.isnan(plain)
+
+
+def test_a_factor_with_tiny_levels_gets_no_p_value():
+    ward = np.repeat(list("abcdefghijklmnopqrstu"), [2000] + [10] * 20)
+    table = pd.DataFrame({"ward": ward, "ill": np.arange(2200) % 200 == 0})
+    assert finished(table).loc["ward", "p"] == "–"
+    data = {"outcome": "ill", "features": ["ward"], "formula": "ward"}
+    assert "ward: too few cases" in follow(FORMULA, table=table, **data).printed
+    merged = table.assign(ward=np.where(ward == "a", "a", "others"))
+    assert float(finished(merged).loc["ward", "p"]) > 0.05
+
+
 def test_the_finished_table_has_the_numbers_of_the_plain_one(patients):
     references = {"ward": "c", "stage": 2, "smoker": False}
     data = {"outcome": "died", "numbers": ["age"], "references": references}
@@ -200,6 +232,18 @@ def test_a_formula_leaves_out_a_level_that_no_row_has(patients):
         FORMULA, table=patients, outcome="died", features=["ward"], formula="ward"
     )
     assert got.test.degrees_of_freedom == 2
+
+
+@pytest.mark.parametrize("backend", ["numpy_nullable", "pyarrow"])
+def test_a_formula_takes_converted_columns(backend):
+    plain = follow(FORMULA)
+    table = plain.table.convert_dtypes(dtype_backend=backend)
+    assert follow(FORMULA, table=table).printed == plain.printed
+
+
+def test_a_formula_with_an_outcome_in_it_is_explained():
+    with pytest.raises(ValueError, match="only what follows the ~"):
+        follow(FORMULA, formula="sex ~ species")
 
 
 def test_a_risk_has_its_profile_interval():

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_digits, load_wine
 from sklearn.metrics import log_loss
 from sklearn.svm import SVC
 
 import entroplane as ep
+from tests.chapters.source import run_cells
 from tests.site.recipes import follow
 
 pytestmark = pytest.mark.usefixtures("site")
@@ -60,13 +61,62 @@ def test_a_held_out_probe_finds_twelve_named_classes():
     codes, index = np.arange(240) % 12, rng.permutation(240)
     X = pd.DataFrame(np.float32(rng.normal(4 * np.eye(12)[codes])), index)
     got = follow(HELD_OUT, X=X, y=pd.Series(codes, index).map("topic {}".format))
-    expected = log_loss(got.y_test, got.probe.predict_proba(got.X_test))
+    expected = log_loss(
+        got.y[got.test], 0.99 * got.probe.predict_proba(got.X[got.test]) + 0.01 / 12
+    )
     assert got.losses["probe"].mean() == pytest.approx(expected, 1e-4)
-    assert got.gain.mean() > 2 > 10 * got.error
+    assert got.result.interval[0] > 2
 
 
 def test_a_held_out_probe_finds_nothing_in_separable_noise():
     X, y = np.random.default_rng(0).normal(size=(60, 100)), np.arange(60) % 12
     assert ep.multiclass_separability(X, y).separable
     got = follow(HELD_OUT, X=X, y=y)  # Five rows a class are the fewest allowed.
-    assert got.gain.mean() < 2 * got.error
+    assert got.result.winner != "new"
+
+
+def sentences(seed, signal=0, count=20):
+    """Five near-copies of each sentence, whose label is random."""
+    rng, groups = np.random.default_rng(seed), np.arange(count).repeat(5)
+    y = rng.permutation(np.arange(count) % 2)[groups]
+    X = rng.normal(size=(count, 120))[groups] + signal * y[:, None]
+    return {"X": rng.normal(X, 0.05), "y": y}, groups
+
+
+def test_near_copies_fool_neither_probe_once_it_has_their_groups():
+    data, groups = sentences(0)
+    assert follow("probe-embeddings", **data).p_value == 0.05
+    assert "100% right" in follow(HELD_OUT, **data).printed
+    tables = [sentences(seed)[0] | {"groups": groups} for seed in range(5)]
+    assert np.median([follow("probe-embeddings", **t).p_value for t in tables]) > 0.15
+    assert all(follow(HELD_OUT, **t).result.winner != "new" for t in tables)
+
+
+def test_both_probes_find_a_real_signal_among_near_copies():
+    data, groups = sentences(0, signal=1, count=100)
+    assert follow(HELD_OUT, groups=groups, **data).result.winner == "new"
+    data, groups = sentences(0, signal=1)
+    assert follow("probe-embeddings", groups=groups, **data).p_value == 0.05
+
+
+def test_a_group_with_two_labels_cannot_be_shuffled_whole():
+    with pytest.raises(ValueError, match="both classes"):
+        follow("probe-embeddings", groups=np.arange(60) % 10)
+
+
+@pytest.mark.full
+def test_a_learnt_margin_is_evidence_beside_the_same_training_on_shuffles():
+    page = run_cells("networks", "def new_network", "def forward", "def train")
+    images, digit = load_digits(return_X_y=True)
+    rng = np.random.default_rng(0)
+    rows = rng.permutation(len(images))[:150]
+    X, y = images[rows] / 16, digit[rows] % 2
+
+    def margin(labels):
+        start = page["new_network"]([64, 200, 2], seed=0)
+        hidden = page["forward"](page["train"](start, X, labels, 1000, 0.1)[-1], X)[1]
+        return (
+            ep.max_margin(hidden, labels).margin / np.linalg.norm(hidden, axis=1).max()
+        )
+
+    assert margin(y) > 1.3 * max(margin(rng.permutation(y)) for _ in range(19))

@@ -99,3 +99,25 @@ def test_the_line_for_focal_loss_agrees_with_keras():
     plain = evaluate('F.cross_entropy(Z, y, reduction="none")', arrays)
     peer = evaluate("losses.CategoricalFocalCrossentropy(alpha=1.0)(Y, P)", arrays)
     assert np.mean(np.expm1(-plain) ** 2 * plain) == pytest.approx(peer, 1e-5)
+
+
+def row_with(words):
+    (row,) = [row for row in ROWS if words in row[1]]
+    return row
+
+
+@pytest.mark.parametrize("side", [0, pytest.param(1, marks=pytest.mark.full)])
+def test_pos_weight_with_several_labels_divides_by_every_entry(side):
+    arrays = {"y": np.eye(3, dtype=int)[:2], "z": np.zeros((2, 3))}
+    loss = evaluate(row_with("pos_weight")[side], arrays)
+    assert loss == pytest.approx(14 * np.log(2) / 6)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("void", [255, 4, -1])
+def test_class_weights_with_any_ignored_label(void):
+    arrays = sample(np.float64) | {"t": np.resize([0, 1, void, 3], 40)}
+    ours, theirs = row_with("weight=c")
+    theirs = theirs.replace("weight=c", f"weight=c, ignore_index={void}")
+    ours = ours.replace("-100", str(void))
+    assert evaluate(ours, arrays) == pytest.approx(evaluate(theirs, arrays))

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import io
+from functools import cache
 from types import SimpleNamespace
 
 from tests.checkout import RECIPES
@@ -15,6 +16,7 @@ def section(title):
     return found if found.name == "section" else found.parent
 
 
+@cache
 def code(title):
     block = section(title).select(PYTHON)[0]
     return block.get_text()
