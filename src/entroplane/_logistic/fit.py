@@ -119,6 +119,8 @@ def fit_logistic(
     out lower starts the whole fit again. The lowest minimum found need not be the
     lowest there is.
 
+    A last refit confirms each end of an interval. If it cannot, the call is refused.
+
     `confidence` costs about ten refits for each coefficient. With 10,000 rows that is
     seconds for 20 columns, and minutes for 200. It can be interrupted, and
     ``logging.basicConfig(level="INFO")`` shows its progress.
@@ -209,7 +211,8 @@ def likelihood_ratio_test(
     X, y, firth, weights, offset, fit_intercept
         The full model, as in `fit_logistic`.
     columns : str, int, or a sequence of them
-        The columns of X to test, by name or by position.
+        The columns of X to test, by name or by position. An integer that is the
+        position of one column and the label of another is an error: pass it as text.
 
     Returns
     -------

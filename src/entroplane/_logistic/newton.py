@@ -153,6 +153,8 @@ def minimise(
     previous, slow_steps = np.inf, 0
     for _ in range(_MAX_STEPS):
         step = point.step(held, careful=slow_steps > _PATIENCE)
+        if held is not None:  # A long root leaks rounding error into what is held.
+            step -= shortest_change(held, held @ step)
         # Judge a step by how far it moves the scores. The gradient and the fall in
         # the loss can both be tiny while the minimum is still far away.
         move = move_of(point, step)
@@ -165,6 +167,15 @@ def minimise(
             slow_steps += 1
         point, previous = line_search(point, step, move), move
     raise np.linalg.LinAlgError("Newton's method did not converge")
+
+
+def shortest_change(held: Floats, change: Floats) -> Floats:
+    """The shortest change of theta that changes ``held @ theta`` by so much."""
+    rows = np.atleast_2d(held)
+    sizes = abs(rows).max(axis=1)
+    if len(rows := rows / sizes[:, None]) == 1:
+        return rows[0] * (change / sizes) / (rows[0] @ rows[0])
+    return np.linalg.pinv(rows) @ (change / sizes)
 
 
 def line_search(point: Point, step: Floats, move: float) -> Point:
