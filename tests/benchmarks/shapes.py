@@ -101,19 +101,19 @@ def against_separability():
     X[:, -1] = np.where(y, 1e-32, -1e-32) * (1 + abs(X[:, -1]))
     yield "naming a dead column, 600 × 150", (X, y), partial(refused, ep.max_margin)
 
+    digits = load_digits(return_X_y=True)
+    yield "diagnosis of the ten digits, 1,797 × 64", digits, ep.diagnose_separation
 
-def cost():
-    rows = []
-    for case, data, function in against_separability():
-        ours, plain = (seconds(partial(f, *data)) for f in (function, ep.separability))
-        rows.append(
-            {
-                "Case": case,
-                "Time (ms)": f"{1000 * ours:.0f}",
-                "÷ `separability`": f"{ours / plain:.1f}",
-            }
-        )
-    return rows
+
+def cost(case, data, function):
+    two = len(np.unique(data[1])) == 2
+    verdict = ep.separability if two else ep.multiclass_separability
+    ours, plain = (seconds(partial(f, *data)) for f in (function, verdict))
+    return {
+        "Case": case,
+        "Time (ms)": f"{1000 * ours:,.0f}",
+        "÷ the verdict": f"{ours / plain:.1f}",
+    }
 
 
 def memory():
@@ -147,5 +147,5 @@ def speed():
 def run():
     with warnings.catch_warnings(action="ignore"):  # The peer warns of separation.
         write_table("shapes-speed", speed())
-    write_table("shapes-cost", cost())
+    write_table("shapes-cost", [cost(*case) for case in against_separability()])
     write_table("shapes-memory", memory())

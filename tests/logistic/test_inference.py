@@ -150,4 +150,5 @@ def test_long_work_reports_its_progress(monkeypatch, caplog):
     with caplog.at_level(logging.INFO, "entroplane"):
         ep.fit_logistic([0, 1, 2], [0, 1, 0], confidence=0.9)
         ep.diagnose_separation([0, 1], [0, 1])
-    assert {"intervals: 1 of 2", "coefficients: 1 of 2"} <= set(caplog.messages)
+    expected = {"intervals: 1 of 2", "signs of coefficients: 1 of 4"}
+    assert expected <= set(caplog.messages)

@@ -5,9 +5,12 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import linprog
 from sklearn import datasets
 
 import entroplane as ep
+from entroplane import _results
+from entroplane._logistic import diagnosis
 from tests.geometry.oracles import combines_to, kesler_row, perfect_contests, table
 
 
@@ -96,4 +99,60 @@ def test_oversize_input_is_refused():
     with pytest.raises(ValueError, match="check that y holds labels"):
         ep.diagnose_separation(np.ones(500), np.arange(500) / 7)
     with pytest.raises(ValueError, match="too large to diagnose"):
-        ep.diagnose_separation(np.ones((5000, 40)), np.arange(5000) % 50)
+        X = np.random.default_rng(0).normal(size=(5000, 40))
+        ep.diagnose_separation(X, np.arange(5000) % 50)
+
+
+@pytest.mark.parametrize("kind", ["1% level", "rarer level", "every level", "steep"])
+def test_a_table_too_large_to_hold_is_settled_by_a_sample(kind):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(100_000, 10)), rng.integers(5, size=100_000)
+    rare = 0.001 if kind == "rarer level" else 0.01
+    level = rng.choice(4, len(X), p=[0.5, 0.3, 0.2 - rare, rare])
+    if kind == "steep":  # So few rows cross over that the first sample is separated.
+        y = np.digitize(X[:, 0] + rng.normal(0, 0.02, len(X)), [-1, -0.3, 0.3, 1])
+    X = np.c_[X, np.eye(4)[level][:, kind != "every level" :]]
+    found = ep.diagnose_separation(X, y)
+    assert found.kind == "overlap"
+    last = ["undetermined"] * 4 if kind == "every level" else ["finite"] * 3
+    assert found.coefficients == (("finite",) * 10 + tuple(last),) * 4
+
+
+def test_a_sample_never_hides_a_rare_separation(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(4000, 3)), rng.integers(3, size=4000)
+    X[:, 1] = X[:, 0]
+    X[1234, 1] += 0.01  # No extreme, and the only row off the others' plane.
+    assert answer(X, y)[::2] == ("quasi-complete", [1234])
+    monkeypatch.setattr(diagnosis, "_MOST_ENTRIES", 20_000)
+    with pytest.raises(ValueError, match=r"too large.*multiclass_separability"):
+        ep.diagnose_separation(X, y)
+    assert not ep.multiclass_separability(X, y)
+
+
+def test_digits_against_linear_programs(caplog, monkeypatch):
+    """Many coefficients are settled by one search, so check each one on its own."""
+    X, y = datasets.load_digits(n_class=4, return_X_y=True)
+    X, y = X[:240, 8:24], y[:240]
+    monkeypatch.setattr(_results, "_SECONDS", 0)
+    with caplog.at_level("INFO", "entroplane"):
+        fates = np.ravel(answer(X, y)[1])
+    assert "signs of coefficients: 0 of" in caplog.text
+    rows = [
+        kesler_row(x, k, r, 4)[17:]
+        for x, k in zip(table(X), y, strict=True)
+        for r in {0, 1, 2, 3} - {k}
+    ]
+    A = np.array(rows, float)
+    up, down = (
+        np.array(
+            [
+                linprog(-s * e, -A, 0 * A[:, 0], bounds=(-1, 1)).fun < -1e-7
+                for e in np.eye(51)
+            ]
+        )
+        for s in (1, -1)
+    )
+    names = np.array(["finite", "+inf", "-inf", "undetermined"])
+    assert fates.tolist() == names[up + 2 * down].tolist()
+    assert len(set(fates)) >= 3

@@ -28,6 +28,8 @@ _HEAVY = 0.01
 # A witness may settle only one dimension. With more than this many left, a Newton fit
 # that settles them together is quicker.
 _MANY_DIMENSIONS = 8
+# The first search for signs asks for one of them in this many dimensions.
+_FIRST_GROUP = 5
 _NOTHING = Bounded(np.empty((0, 0)), np.empty((0, 0)))
 
 
@@ -48,39 +50,54 @@ class Cone(NamedTuple):
         """What becomes of each wanted parameter as the loss nears its lower bound."""
         if not self.perfect.any():
             return ["finite"] * int(wanted.sum())
-        margins, known = self.margins, [self.inside]
+        values, errors = (part[wanted] for part in self.parameters)
+        both_ways = Bounded(np.vstack([values, -values]), np.vstack([errors, errors]))
+        up, down = self._can_be_positive(both_ways).reshape(2, -1)
+        fates = np.where(up == down, "undetermined", np.where(up, "+inf", "-inf"))
+        return np.where(values.any(axis=1), fates, "finite").tolist()
+
+    def _can_be_positive(self, goals: Bounded) -> Mask:
+        """Whether some direction has a positive product with each row of `goals`.
+
+        One direction often serves many goals, so a search asks for a group of them.
+        The group grows after a yes, and shrinks after a no.
+        """
+        (values, errors), margins = goals, self.margins
+        reached = values @ self.inside > errors @ abs(self.inside)
+        # One row can say no to a goal along an axis, as a row of a rare category does.
         lone = margins.values[np.count_nonzero(margins.values, axis=1) == 1]
+        blocked = np.where(values > 0, (lone < 0).any(axis=0), (lone > 0).any(axis=0))
+        refuted = np.count_nonzero(values, axis=1) <= (blocked & (values != 0)).any(1)
+
+        size = 1 + len(self.inside) // _FIRST_GROUP
+        for goal in logged("signs of coefficients", range(len(values))):
+            while not (reached[goal] or refuted[goal]):
+                group = np.flatnonzero(~(reached | refuted))[:size]
+                found = self._towards(Bounded(values[group], errors[group]))
+                if isinstance(found, Mixture):
+                    blamed = group[np.isin(np.arange(len(group)), found.contests)]
+                    if len(group) == 1 or len(blamed) == 1:
+                        refuted[blamed if len(blamed) else group] = True
+                    size = max(1, len(group) // 2)
+                else:
+                    reached |= values @ found > errors @ abs(found)
+                    reached[group], size = True, size + 1 + size // 4
+        return reached
+
+    def _towards(self, goals: Bounded) -> Floats | Mixture:
+        """A direction that reaches every goal, or a witness that numbers them first."""
+        margins = self.margins
         subsets: list[Indices | slice] = [slice(None)]
-        if (step := sample(margins.values).step) > 1:
+        if len(goals.values) == 1 and (step := sample(margins.values).step) > 1:
             # The rows nearest to a known plane are usually enough to say no.
             order = (margins.values @ self.inside).argsort()
             subsets.insert(0, order[: len(order) // step])
-
-        def can_be_positive(row: Floats, error: Floats) -> bool:
-            if any(row @ u > error @ abs(u) for u in known):
-                return True
-            (axes,) = row.nonzero()
-            if len(axes) == 1 and (lone[:, axes] * row[axes] < 0).any():
-                return False  # One row says so, as a row of a rare category does.
-            for rows in subsets:
-                A = np.vstack([margins.values[rows], row])
-                found = _direction(A, np.vstack([margins.errors[rows], error]))
-                if isinstance(found, Mixture):
-                    return False
-                u = found
-            known.append(u)
-            return True
-
-        def fate(j: int) -> str:
-            row, error = self.parameters.values[j], self.parameters.errors[j]
-            if not row.any():
-                return "finite"
-            up, down = can_be_positive(row, error), can_be_positive(-row, error)
-            if up == down:
-                return "undetermined"
-            return "+inf" if up else "-inf"
-
-        return [fate(j) for j in logged("coefficients", wanted.nonzero()[0].tolist())]
+        for rows in subsets:
+            A = np.vstack([goals.values, margins.values[rows]])
+            found = _direction(A, np.vstack([goals.errors, margins.errors[rows]]))
+            if isinstance(found, Mixture):
+                break
+        return found
 
 
 def find_cone(X: Floats, signs: Floats, rounding: Floats, zero: Floats) -> Cone:
@@ -139,8 +156,9 @@ def _with_ties(
 ) -> Cone:
     """Confine the plane to each witness's rows, until the others can be split."""
     perfect, spanning = np.ones(len(X), bool), np.zeros(len(X), bool)
+    witnesses = 0
     while True:
-        first = not spanning.any()
+        witnesses += 1
         order = np.argsort(-witness.weights, kind="stable")
         order = order[witness.weights[order] >= _HEAVY * witness.weights.max()]
         heavy = witness.contests[order]
@@ -149,7 +167,8 @@ def _with_ties(
         needed = max(1, len(np.unique(witness.contests)) - 1)
         spanning[heavy[:needed]] = True
         flat = flat_through(X[spanning], rounding)
-        if first and len(flat.free) > _MANY_DIMENSIONS:
+        # The first witness may be the only tie, as the point 0 is without an intercept.
+        if witnesses == 2 and len(flat.free) > _MANY_DIMENSIONS:
             if in_bulk := overlapping_rows(X, signs, rounding):
                 spanning, flat = in_bulk
             perfect &= ~spanning
@@ -177,8 +196,9 @@ def _direction(A: Floats, errors: Floats) -> Floats | Mixture:
     """
     units = abs(A).max(axis=0)
     units[units == 0] = 1
-    lengths = abs(A / units).max(axis=1, keepdims=True)
-    A, errors = A / units / lengths, errors / units / lengths
+    A = A / units
+    lengths = abs(A).max(axis=1, keepdims=True)
+    A /= lengths
     points, source = np.vstack([np.zeros(len(units)), A]), np.arange(-1, len(A))
     rounding = np.full(len(units), FLOAT64_ROUNDING)
     while True:
@@ -189,9 +209,10 @@ def _direction(A: Floats, errors: Floats) -> Floats | Mixture:
             return Mixture(rows[rows >= 0], found.weights[rows >= 0])
         u = found[0, :-1]
         # Asking for half of the errors, and moving by all of them, ends the loop.
-        doubtful = np.flatnonzero(A @ u <= errors @ abs(u) / 2)
+        doubtful = np.flatnonzero(A @ u <= errors @ abs(u / units) / lengths[:, 0] / 2)
         if not len(doubtful):
             return u / units
         # Add these rows as rounding could have made them, at their worst for this u.
-        points = np.vstack([points, A[doubtful] - errors[doubtful] * np.sign(u)])
+        moves = errors[doubtful] / units / lengths[doubtful] * np.sign(u)
+        points = np.vstack([points, A[doubtful] - moves])
         source = np.append(source, doubtful)

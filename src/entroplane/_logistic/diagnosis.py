@@ -1,6 +1,9 @@
 """Whether logistic regression has a finite answer, and what runs away if not."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,12 +15,15 @@ from .._inputs.data import Counts, as_counts
 from .._inputs.errors import allow_underflow
 from .._inputs.precision import FLOAT64_ROUNDING
 from .._results import frozen
-from .flat import sample
 from .results import Separation
 from .span import Span
 
 # Kesler's rows are held several times over. This many entries then take 1.6 GB.
 _MOST_ENTRIES = 20_000_000
+# The first sample has this many rows of a class for each column, and each later one has
+# this many times as many.
+_FIRST_PER_COLUMN = 6
+_GROWTH = 4
 
 
 def diagnose(span: Span) -> Separation:
@@ -67,9 +73,10 @@ def diagnose_separation(
     tie, and columns that differ only by such an error are collinear. Ties never add up
     to "overlap": once any collinear columns are dropped, the stored values overlap.
 
-    On completely separated data, each coefficient costs up to one call of
-    `separability`. That is seconds for 300 columns, and many minutes for 1,000. It can
-    be interrupted, and `separability` alone tells whether separation is complete.
+    On completely separated data, each coefficient can cost a call of `separability`,
+    although one call settles many if the gap is wide. The ten digits take seconds. A
+    narrow gap among 1,000 columns takes many minutes. The work can be interrupted,
+    and `separability` alone tells whether separation is complete.
     ``logging.basicConfig(level="INFO")`` shows the progress.
 
     Three classes or more have the limits of `multiclass_separability`. Unless a sample
@@ -109,13 +116,7 @@ def _diagnose_many(data: Counts, intercept: bool) -> Separation:
     """A softmax regression runs away just as a logistic one on Kesler's rows does."""
     refuse_oversize(data)
     rivals, features = len(data.classes) - 1, data.X.shape[1]
-    members = [np.flatnonzero(data.own == k) for k in range(rivals + 1)]
-    few = np.concatenate([rows[sample(data.X[rows], 4)] for rows in members])
-    span = _kesler_span(data, np.sort(few), intercept)
-    # If a few rows overlap and determine every parameter, more cannot undo that.
-    if len(few) < len(data.X) and (span.collinear.any() or span.perfect.any()):
-        span = _kesler_span(data, np.arange(len(data.X)), intercept)
-
+    span = _deciding_span(data, intercept)
     fates = span.fates()[:-1].reshape(rivals, -1)
     wins_all = span.perfect.reshape(-1, rivals).all(axis=1)
     return Separation(
@@ -130,17 +131,57 @@ def _diagnose_many(data: Counts, intercept: bool) -> Separation:
     )
 
 
+def _deciding_span(data: Counts, intercept: bool) -> Span:
+    """Kesler's rows for the whole table, or for a sample that has the same answer.
+
+    If some rows overlap and span as much as all of them do, more cannot undo that.
+    """
+    rivals, (rows, features) = len(data.classes) - 1, data.X.shape
+    most = _MOST_ENTRIES // (rivals**2 * (features + 1))
+    rank = cache(lambda: rivals * (len(Span(data, intercept).independent) + intercept))
+    for few in _growing_samples(data, most):
+        span = _kesler_span(data, few, intercept)
+        spans_all = not span.collinear.any() or len(span.independent) == rank()
+        if spans_all and not span.perfect.any():
+            return span
+    if rows > most:
+        raise ValueError(
+            f"X and y are too large to diagnose in {len(data.classes)} classes, as "
+            f"rows × (classes - 1)² × (features + 1) is more than {_MOST_ENTRIES:,} "
+            "and no sample within that size overlaps: keep fewer classes or columns, "
+            "or ask multiclass_separability whether separation is complete"
+        )
+    return _kesler_span(data, np.arange(rows), intercept)
+
+
+def _growing_samples(data: Counts, most: int) -> Iterator[Indices]:
+    """Evenly spaced rows of each class, up to `most`, while they save much work.
+
+    Each class also brings its extremes in each column, and so its rare categories.
+    """
+    members = [np.flatnonzero(data.own == k) for k in range(len(data.classes))]
+    extremes = np.concatenate(
+        [r[pick(data.X[r], axis=0)] for r in members for pick in (np.argmin, np.argmax)]
+    )
+    room = most - len(np.unique(extremes))
+    each = _FIRST_PER_COLUMN * (data.X.shape[1] + 5)
+    while room > 0:
+        each = min(each, max(1, room // len(members)))
+        spaced = [rows[:: math.ceil(len(rows) / each)] for rows in members]
+        few = np.union1d(extremes, np.concatenate(spaced))
+        if len(few) > most or (len(data.X) <= most and 2 * len(few) > len(data.X)):
+            return
+        yield few
+        if each >= room // len(members):
+            return
+        each *= _GROWTH
+
+
 def _kesler_span(data: Counts, rows: Indices, intercept: bool) -> Span:
     """One row for each of these rows and each rival. All are of the positive class."""
     problem = ManyClasses(
         data.X[rows], data.own[rows], len(data.classes), data.rounding
     )
-    if problem.size * problem.width > _MOST_ENTRIES:
-        raise ValueError(
-            f"X and y are too large to diagnose in {len(data.classes)} classes, as "
-            f"rows × (classes - 1)² × (features + 1) is more than {_MOST_ENTRIES:,}: "
-            "keep fewer, or ask multiclass_separability whether separation is complete"
-        )
     used = problem.per_entry(np.ones(data.X.shape[1]), intercept) > 0
     contests = replace(
         data,

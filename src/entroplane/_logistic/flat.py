@@ -72,12 +72,15 @@ class Flat:
     def _across(self, points: Floats, start: Floats) -> Bounded:
         from scipy import linalg
 
+        if not len(self.pivots):  # A single point, whose normals are the axes.
+            errors = FLOAT64_ROUNDING * (abs(points) + abs(start))
+            return Bounded(points - start, errors).without_noise()
         used = np.flatnonzero(self.normals.any(axis=1))  # Often just a few columns.
         normals, ends = self.normals[used], points.take(used, axis=1)
         heights = (ends - start[used]) @ normals
         errors = (abs(ends) + abs(start[used])) @ (FLOAT64_ROUNDING * abs(normals))
         off = np.flatnonzero((abs(heights) > errors).any(axis=1))
-        if len(self.pivots) and len(off):
+        if len(off):
             # A step inherits the error of each edge, in proportion to its use of it.
             steps = points[off].take(self.pivots, axis=1) - start[self.pivots]
             uses = steps @ linalg.lu_solve(self._factors, np.eye(len(self.pivots)))
