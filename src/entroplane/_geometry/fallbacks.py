@@ -16,6 +16,7 @@ from .._inputs.data import Data
 from .._inputs.precision import (
     EPSILON,
     EXACT_INTEGERS,
+    FLOAT32_ROUNDING,
     as_stored,
     is_coarse,
     recentred_integers,
@@ -32,9 +33,34 @@ P = TypeVar("P", bound=Problem)
 
 # A column this small beside the largest is invisible to float64 in a distance.
 _DEAD = EPSILON
+# One this small is invisible to float32, in which embeddings are made.
+_FAINT = FLOAT32_ROUNDING
 # With more rows and columns than this, a margin that only such a column gives takes
 # many seconds to find in decimals.
 _SLOW_IN_DECIMALS = 64
+
+
+def without_faint_columns(
+    problem: P, solve: Callable[[P], Floats | Mixture]
+) -> Floats | Mixture:
+    """Solve, and prefer a plane that does not rest on columns of next to no size.
+
+    The search gives every column the same say, whatever its units. A plane that uses a
+    column of tiny noise is valid, but its margin is as tiny.
+    """
+    found = solve(problem)
+    if isinstance(found, Mixture):
+        return found
+    spread = problem.X.max(axis=0) / 2 - problem.X.min(axis=0) / 2
+    masks = (spread < share * spread.max() for share in (_FAINT, _DEAD))
+    for faint in map(np.array, dict.fromkeys(map(tuple, masks))):
+        if not found[:, :-1][:, faint].any():
+            break
+        with suppress(ValueError):
+            plane = solve(problem.but(X=np.where(faint, 0, problem.X)))
+            if not (isinstance(plane, Mixture) or plane[:, :-1][:, faint].any()):
+                return plane
+    return found
 
 
 def second_look(

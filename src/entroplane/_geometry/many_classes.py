@@ -9,7 +9,7 @@ from .._inputs.arrays import Floats
 from .._inputs.data import Data, as_classes
 from .._inputs.errors import allow_underflow
 from .._results import frozen
-from .fallbacks import second_look
+from .fallbacks import second_look, without_faint_columns
 from .results import MulticlassSeparability, MulticlassWitness
 from .solver.problems import ManyClasses, TwoClasses
 from .solver.search import search
@@ -80,7 +80,8 @@ def multiclass_separability(X: ArrayLike, y: ArrayLike) -> MulticlassSeparabilit
     scores = np.zeros((len(classes), width))  # The first class's stay 0.
     if len(classes) > 1:
         problem = ManyClasses(data.X, data.own, len(classes), data.rounding)
-        found, by_rounding = second_look(X, problem, _solve(problem), _solve)
+        found = without_faint_columns(problem, _solve)
+        found, by_rounding = second_look(X, problem, found, _solve)
         if isinstance(found, Mixture):
             return result(False, witness=_witness(found, data), by_rounding=by_rounding)
         scores[1:] += found

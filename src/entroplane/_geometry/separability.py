@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .._inputs.arrays import Floats
 from .._inputs.data import Data, as_two_classes
 from .._inputs.errors import allow_underflow
-from .fallbacks import second_look
+from .fallbacks import second_look, without_faint_columns
 from .hyperplane import plane_for
 from .results import Separability, Witness, printed_digits, shared_point
 from .solver.problems import TwoClasses
@@ -26,7 +26,8 @@ def decide(X: ArrayLike, data: Data) -> Separability:
         found, by_rounding = _plane_beside(data.X, data.lone_sign), False
     else:
         problem = TwoClasses(data.X, data.signs, data.rounding)
-        found, by_rounding = second_look(X, problem, search(problem), search)
+        found = without_faint_columns(problem, search)
+        found, by_rounding = second_look(X, problem, found, search)
 
     table: dict[str, Any] = dict(
         _labels=data.labels, _names=data.names, _columns=data.columns
@@ -84,6 +85,9 @@ def separability(X: ArrayLike, y: ArrayLike) -> Separability:
     If digits of whole numbers past the 14th are all that separates the classes, the
     plane holds for the stored values. If float64 cannot describe such a plane, as with
     timestamps in nanoseconds, the error says to subtract the smallest value.
+
+    **Faint columns.** The plane leaves out columns whose spread is under 1e-7 of the
+    largest, such as the dead ones of an embedding, if the others separate the classes.
 
     **Time** grows with the cube of the number of columns. With 1,000 columns and
     more rows a call takes up to a minute, and with 4,000 it can take an hour. It can be
