@@ -29,8 +29,10 @@ class Result(metaclass=Public):
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike | None = np.float64) -> NDArray:
-    """A read-only copy."""
+    """A read-only copy. Integers get NumPy's default type, which prints no dtype."""
     array = np.array(values, dtype=dtype)
+    if array.dtype.kind in "iu":  # np.array would keep another type of the same size.
+        array = array.astype(int)
     array.flags.writeable = False
     return array
 

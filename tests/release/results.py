@@ -1,7 +1,7 @@
 """One result of each kind.
 
 To record a release's pickles, run this file with that release installed:
-``python tests/release/results.py tests/release/version-2.pickle``.
+``python tests/release/results.py tests/release/version-3.pickle``.
 """
 
 import pickle

@@ -9,9 +9,11 @@ import pytest
 import entroplane as ep
 from tests.release.results import APART, MIXED, X, results
 
+# Version 3 is what release 0.2.0 stores. A result that came later is in none of them.
+VERSIONS = 1, 2, 3
 STORED = {
     (version, name): stored
-    for version in (1, 2)
+    for version in VERSIONS
     for name, stored in pickle.loads(
         Path(__file__).with_name(f"version-{version}.pickle").read_bytes()
     ).items()
@@ -50,7 +52,7 @@ def test_every_result_class_is_recorded():
     assert {type(result) for result in TODAY.values()} == classes
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", VERSIONS)
 def test_old_results_still_work(version):
     old = {name: result for (v, name), (result, _) in STORED.items() if v == version}
     if version > 1:
@@ -84,6 +86,21 @@ def test_a_pickle_records_only_public_names(name):
     assert b"entroplane" in stored
     assert b"entroplane." not in stored
     assert repr(pickle.loads(stored)) == repr(TODAY[name])
+
+
+@pytest.mark.parametrize("stored_as", [np.int32, np.longlong, np.uint16])
+def test_integers_print_alike_whatever_platform_stored_them(stored_as):
+    """In WebAssembly, dividing indices gives C's int, which prints as dtype=int32."""
+    checked = 0
+    for result in TODAY.values():
+        for name, value in vars(result).items():
+            if isinstance(value, np.ndarray) and value.dtype.kind == "i":
+                foreign = object.__new__(type(result))
+                foreign.__setstate__(vars(result) | {name: value.astype(stored_as)})
+                for array in value, getattr(foreign, name):
+                    assert array.dtype.char == np.dtype(int).char
+                checked += 1
+    assert checked >= 6
 
 
 def test_a_subclass_is_recorded_under_its_own_name():
