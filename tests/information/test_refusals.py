@@ -194,3 +194,26 @@ def test_classes_on_another_axis():
     for call in softmax_loss, categorical, ep.cross_entropy:
         with pytest.raises(ValueError, match=r"np\.moveaxis\(\w, 1, -1\)"):
             call(y, np.full(y.shape, 1 / 3))
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, float])
+@pytest.mark.parametrize("padding", [[], [0], [3, 50, 199]])
+@pytest.mark.parametrize(
+    ("classes", "decimals"), [(3, 17), (50, 2), (1000, 2), (1000, 3), (5000, 4)]
+)
+def test_probabilities_of_many_classes_rounded_or_padded(
+    classes, decimals, padding, dtype
+):
+    rng = np.random.default_rng(0)
+    p = ep.softmax(rng.normal(0, 2, (200, classes))).round(decimals).astype(dtype)
+    p[padding] = 0
+    y = rng.integers(classes, size=200)
+    with pytest.raises(ValueError, match="look like probabilities"):
+        softmax_loss(y, p)
+
+
+def test_small_positive_logits_of_many_classes_are_still_logits():
+    rng = np.random.default_rng(0)
+    y, z = rng.integers(50, size=20), rng.random((20, 50))
+    for logits in z, z.round(2), z / 20, 0 * z:
+        assert softmax_loss(y, logits) == pytest.approx(softmax_loss(y, logits - 1))

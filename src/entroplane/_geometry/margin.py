@@ -76,8 +76,8 @@ def max_margin(X: ArrayLike, y: ArrayLike) -> MaxMargin:
                 return _result(data, found)
     raise ValueError(
         "X is separable, but its margin is too small beside its values to find "
-        "accurately: subtract each column's smallest value, or use units that "
-        "give the columns similar sizes"
+        "accurately: subtract each column's smallest value, which keeps the margin, "
+        "or use units that give the columns similar sizes, which changes it"
     )
 
 

@@ -100,26 +100,41 @@ def _apply(
 def _refuse_probabilities(logits: _Logits, instead: str) -> None:
     """Refuse logits whose rows, two or more, are all distributions and not all whole.
 
-    Real logits fail that test in their first row, which is all that they pay for.
+    Rows of zeros are padding, and do not count. Real logits fail the test in their
+    first row, which is all that they pay for.
     """
-    # Probabilities saved with two decimals may each be off by 0.005.
-    tolerance = min(0.005 * logits.array.shape[-1], 0.05) + 1e-3
     rows, whole = 0, True
     for _, (block,) in logits.blocks():
         for part in block[:1], block:
             if not (0 <= part[0, 0] <= 1 and part.min() >= 0 and part.max() <= 1):
                 return
-            if abs(part.sum(axis=1, dtype=float) - 1).max() > tolerance:
+            if not _may_sum_to_one(part[part.any(axis=1)].astype(float)):
                 return
-        rows += len(block)
+        rows += int(block.any(axis=1).sum())
         whole = whole and bool(((block == 0) | (block == 1)).all())
     if rows > 1 and not whole:
         raise ValueError(
             f"every row of {logits.name} lies in [0, 1] and sums to about 1, so these "
-            f"look like probabilities: use {instead}, or pass their logarithms. If "
-            f"they really are logits, subtract any constant, as in {logits.name} - 1, "
-            "which changes no result"
+            f"look like probabilities: pass their logarithms ({instead} takes them "
+            "as they are). If they really are logits, subtract any constant, as in "
+            f"{logits.name} - 1, which changes no result"
         )
+
+
+def _may_sum_to_one(rows: Floats) -> bool:
+    """Whether each row could have summed to 1 before it was rounded."""
+    # Probabilities saved with two decimals may each be off by 0.005.
+    excess, classes = rows.sum(axis=1) - 1, rows.shape[1]
+    if (abs(excess) <= min(0.005 * classes, 0.05) + 1e-3).all():
+        return True
+    # Many classes can be further off, if their values show that they were rounded. The
+    # comparison leaves room for a later conversion to 16 bits.
+    for decimals in range(2, 7):
+        if np.allclose(rows, rows.round(decimals), rtol=2**-8, atol=0):
+            half = 0.5 / 10**decimals
+            gained = half * np.count_nonzero(rows, axis=1)
+            return bool(((-half * classes <= excess) & (excess <= gained)).all())
+    return False
 
 
 # Functions of whole rows, with no targets.

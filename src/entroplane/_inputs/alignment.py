@@ -46,10 +46,13 @@ def check_same_columns(**labels: Sequence | None) -> None:
         columns = {label: i for i, label in enumerate(other)}
         for i, label in enumerate(index):
             if columns.get(label, i) != i:
+                fix = "put the columns in one order"
+                if isinstance(other, range):
+                    fix = f"if y holds these labels, pass classes={name}.columns"
                 raise ValueError(
                     f"{label!r} is column {i} in {name} but {columns[label]} in "
-                    f"{other_name}: put the columns in one order, or pass "
-                    ".to_numpy() to pair them by position"
+                    f"{other_name}: {fix}. Only if the labels mean nothing, pass "
+                    ".to_numpy() to pair the columns by position"
                 )
 
 
@@ -67,6 +70,8 @@ def _refuse_difference(name: str, index: Any, other_name: str, other: Any) -> No
         if not (label is other_label or (label == other_label) is True):
             raise ValueError(
                 f"position {i} is labelled {label!r} in {name} but {other_label!r} in "
-                f"{other_name}: align them with .reindex(), or pass .to_numpy() to "
-                "pair them by position"
+                f"{other_name}: if they are already in the same order, as when one was "
+                "rebuilt from an array and lost its labels, pass .to_numpy() to pair "
+                "them by position. Only if each label means the same in both, align "
+                "them with .reindex()"
             )

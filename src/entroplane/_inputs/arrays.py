@@ -18,6 +18,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+BY_CLASS = "to weight a class, pass np.where(y == label, weight, 1)"
 _MISSING = "drop or fill in the missing values"
 
 
@@ -127,8 +128,13 @@ def one_per_sample(
     return array.reshape(samples)
 
 
-def as_weights(weights: ArrayLike | None, samples: tuple[int, ...]) -> Floats | None:
-    """Finite weights that are not negative, as a flat array."""
+def as_weights(
+    weights: ArrayLike | None, samples: tuple[int, ...], otherwise: str = BY_CLASS
+) -> Floats | None:
+    """Finite weights that are not negative, as a flat array.
+
+    `otherwise` says what to do with weights of another shape.
+    """
     if weights is None:
         return None
     array = one_per_sample(
@@ -136,7 +142,7 @@ def as_weights(weights: ArrayLike | None, samples: tuple[int, ...]) -> Floats | 
         as_numbers("weights", weights).astype(float, copy=False),
         samples,
         f"the samples have shape {samples}",
-        "give one weight per sample; for class weights, pass class_weights[y]",
+        f"give one weight per sample; {otherwise}",
     )
     ok = (array >= 0) & (array < np.inf)
     require(ok, "weights", array, "weights must be finite and not negative")
@@ -197,8 +203,9 @@ def _how_to_convert(name: str, entry: Any) -> str:
         return "it is text; convert it to real numbers"
     if isinstance(entry, str | bytes) and name == "X":
         return (
-            "pass real numbers, not text; turn any dates into days since a start, "
-            "and encode categories with pandas.get_dummies(X, drop_first=True)"
+            "pass real numbers, not text; if this marks a missing number, drop or "
+            "fill it in and convert its column. Turn any dates into days since a "
+            "start, and encode categories with pandas.get_dummies(X, drop_first=True)"
         )
     if isinstance(entry, date | timedelta | np.datetime64 | np.timedelta64):
         return "turn dates and durations into real numbers, such as days since a start"

@@ -15,6 +15,9 @@ from .errors import require
 from .features import Features, as_features
 from .precision import exact_centre
 
+# Text would do too, but "10" sorts before "2", and that would swap the classes.
+_IF_LABELS = "If these are labels, pass pandas.Categorical(y), or y == positive_label"
+
 
 @dataclass(frozen=True, eq=False)
 class Data(Features):
@@ -189,7 +192,7 @@ def _proportions(labels: NDArray, source: Indices, weights: Any) -> Floats | Non
         raise ValueError(
             f"y[{source[inside.argmin()]}] is {labels[inside.argmin()]}, but with "
             "weights a numeric y holds proportions in [0, 1]: divide counts by the "
-            "weights, and percentages by 100. If these are labels, pass them as text"
+            f"weights, and percentages by 100. {_IF_LABELS}"
         )
     fractions = (labels > 0) & (labels < 1)
     if not (inside.all() and fractions.any()):
@@ -197,7 +200,7 @@ def _proportions(labels: NDArray, source: Indices, weights: Any) -> Floats | Non
     if weights is None:
         raise ValueError(
             f"y[{fractions.argmax()}] is {labels[fractions.argmax()]}, which looks "
-            "like a proportion: pass each row's number of trials as weights. If these "
-            "are labels, pass them as text"
+            "like a proportion: pass each row's number of trials as weights. "
+            f"{_IF_LABELS}"
         )
     return labels.astype(float)

@@ -75,7 +75,11 @@ def check_distributions(
     # The margin admits [0.333, 0.333, 0.333], which rounding puts just outside.
     allowed = tolerance + 1e-6
     if max(1 - totals.min(), totals.max() - 1) > allowed:
-        fix = f"the last axis must sum to 1 within {tolerance}; divide by the sum"
+        fix = (
+            f"the last axis must sum to 1 within {tolerance}; if the values were "
+            "rounded, divide by the sum. If a sample can have several labels, use "
+            "binary_cross_entropy or sigmoid_cross_entropy"
+        )
         for axis in range(whole.ndim - 1):
             if (abs(whole.sum(axis, np.float64) - 1) <= allowed).all():
                 fix = (

@@ -84,7 +84,16 @@ def _position(column: Any, table: Features) -> int:
     meanings = {j for j, label in enumerate(labels) if label == str(column)}
     is_integer = isinstance(column, Integral) and not isinstance(column, bool)
     if is_integer and -width <= column < width:
-        meanings = {int(column) % width} | (set() if table.names else meanings)
+        position = int(column) % width
+        spellings = str(column), f"{column}.0"  # pandas finds the label 2.0 by 2.
+        for j, label in enumerate(labels):
+            if label in spellings and j != position:
+                raise ValueError(
+                    f"columns holds {column}, which could mean the column at that "
+                    f"position or the one labelled {label}, at {j}: for the label pass "
+                    f"{label!r}, and for the position pass X.to_numpy() as X"
+                )
+        return position
     if len(meanings) > 1:
         raise ValueError(
             f"columns holds {column!r}, which could mean the columns at "

@@ -107,7 +107,8 @@ def refuse_close_integers(X: Any, matrix: Floats, safe: Mask) -> None:
                 raise ValueError(
                     f"X[{values.index(high)}, {j}] is {high}, too close to {low} for "
                     "float64 to tell them apart reliably: subtract the column's "
-                    "smallest value first"
+                    "smallest value first. That changes a model only if it has "
+                    "neither an intercept nor a column of ones"
                 )
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .alignment import check_same_columns, check_same_rows
 from .arrays import (
+    BY_CLASS,
     Floats,
     as_array,
     as_class_axis,
@@ -29,6 +30,12 @@ Name = Literal["p", "logits"]
 
 _BINARY = "pass booleans or numbers in [0, 1], such as y == positive_label"
 _INDICES = "pass class indices, or list the labels in column order in `classes`"
+_BY_AXIS = (
+    "each entry of y is one. With a weight for each label, along the last axis, pass "
+    "np.broadcast_to(weights, y.shape). With one for each row, pass "
+    "np.broadcast_to(weights[:, None], y.shape)"
+)
+_BY_SHARE = "with a weight for each class, pass y @ weights"
 
 
 @dataclass(frozen=True)
@@ -57,10 +64,11 @@ def binary_batch(
     targets = _numeric_targets(as_array("y", y), _BINARY)
     if x.shape[-1:] == (1,) and x.shape[:-1] == targets.shape:
         x = x[..., 0]
-    fix = f"give one target per prediction; of two columns, pass {name}[:, 1]"
+    second = "p[:, 1]" if name == "p" else "logits[:, 1] - logits[:, 0]"
+    fix = f"give one target per prediction; of two columns, pass {second}"
     targets = one_per_sample("y", targets, x.shape, f"{name} has shape {x.shape}", fix)
     given = {"y": y, name: predictions, "weights": weights}
-    flat_weights = as_weights(weights, x.shape)
+    flat_weights = as_weights(weights, x.shape, _BY_AXIS if x.ndim > 1 else BY_CLASS)
     if x.ndim:
         check_same_rows(**given)
     if x.ndim == 2:
@@ -110,7 +118,8 @@ def multiclass_batch(
             read = partial(_labels, columns)
     check_same_columns(**orders)
 
-    flat_weights = as_weights(weights, samples)
+    by_class = _BY_SHARE if targets.shape == x.shape else BY_CLASS
+    flat_weights = as_weights(weights, samples, by_class)
     if ignore is not None:
         kept = _not_ignored(targets, ignore).ravel()
         flat_weights = kept * (1.0 if flat_weights is None else flat_weights)

@@ -69,7 +69,10 @@ def refuse_wide(data: Counts, intercept: bool) -> None:
 
 def refuse_unfit_data(data: Counts, intercept: bool, firth: bool) -> None:
     """Refuse labels that are not two classes, and weights that are not counts."""
-    data.require_two_classes("fit a softmax regression with another package")
+    data.require_two_classes(
+        "fit a softmax regression with an L2 penalty, which is always finite, as "
+        "scikit-learn's LogisticRegression(C=1.0) does"
+    )
     with np.errstate(over="ignore"):
         total, by_class = data.counts.sum(), np.bincount(data.own, data.counts)
     # Weights get scaled to sum to 1 over all rows, or over each class to balance them.
