@@ -49,7 +49,15 @@ ANSWERS = {
     "ratings-from-match-results": "Cleo\nA player or group never lost",
     "the-contrastive-loss": f"loss {math.log(1 + 2 * math.exp(-2)):.4f}",
 }
-SHOWN = "perplexity-and-bits-per-byte-of-a-hugging-face-model"  # The build skips it.
+SHOWN = [  # The build skips them, as they need PyTorch.
+    "perplexity-and-bits-per-byte-of-a-hugging-face-model",
+    "a-correct-training-loop",
+    "check-a-model-before-training",
+    "check-the-loop-itself",
+    "a-text-classifier-s-logits",
+    "sentence-embeddings",
+    "each-token-s-surprise",
+]
 
 
 @pytest.mark.parametrize("title", ANSWERS)
@@ -61,7 +69,7 @@ def test_a_recipe_stands_alone_and_prints_the_answer(title):
 
 def test_every_recipe_has_an_answer_here():
     found = {part["id"] for page in RECIPES for part in parts(page) if part.pre}
-    assert found == {section(title)["id"] for title in [*ANSWERS, SHOWN]}
+    assert found == {section(title)["id"] for title in [*ANSWERS, *SHOWN]}
 
 
 def parts(page):

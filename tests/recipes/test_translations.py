@@ -46,7 +46,7 @@ def sample(dtype):
         "t": np.resize([0, 1, -100, 3], 40),
         "n": rng.integers(1, 4, 40) * 8,
         "T": np.array(2.0),
-        "K": np.array(4),
+        "M": np.array(4),
     }
 
 

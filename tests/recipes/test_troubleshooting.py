@@ -10,6 +10,7 @@ from sklearn import linear_model, metrics, svm
 
 from tests.chapters.source import run_cells
 from tests.checkout import ROOT
+from tests.recipes import reader
 from tests.recipes.frameworks import frameworks
 from tests.site.cells import parsed
 
@@ -56,6 +57,9 @@ CALLS = {
         "metrics.precision_score([0, 1], [0, 0])",
         "metrics.log_loss([1, 1], [0.5, 0.5])",
         "metrics.log_loss([0, 1], [[0.5, 0.2], [0.1, 0.1]])",
+        "linear_model.LogisticRegression().fit(X * np.nan, y)",
+        "metrics.log_loss([0, 1], [0.5, np.nan])",
+        "linear_model.LogisticRegression().fit(np.array([['a'], ['b']], 'O'), [0, 1])",
     ],
     "statsmodels": [
         "sm.Logit(y, A).fit()",
@@ -124,6 +128,21 @@ def test_keras_gives_one_softmax_output_the_loss_that_the_page_quotes():
     assert f"`{float(loss):.4e}`" in PAGE
 
 
+@pytest.mark.full
+def test_the_pages_adam_is_pytorchs():
+    import torch
+
+    page = run_cells("troubleshooting", 'name == "Adam"')
+    x, labels = (torch.tensor(page[name]).double() for name in "xy")
+    w = torch.zeros((), dtype=torch.float64, requires_grad=True)
+    optimiser = torch.optim.Adam([w], weight_decay=0.01)
+    for _ in range(1000):
+        optimiser.zero_grad()
+        torch.nn.functional.binary_cross_entropy_with_logits(w * x, labels).backward()
+        optimiser.step()
+    assert w.item() == pytest.approx(page["sizes"]["Adam", 0.01][1])
+
+
 def tiny_transformer(family):
     """A function from tokens to logits, and the model with random weights behind it."""
     import torch
@@ -157,6 +176,27 @@ def test_a_padded_text_keeps_its_logits_only_with_the_mask_and_eval():
     assert (logits(padded)[:3] - alone).abs().max() > 0.01
     model.train()
     assert (logits(padded, mask)[:3] - alone).abs().max() > 0.01
+
+
+@pytest.mark.full
+def test_a_text_padded_on_the_left_needs_the_pages_positions_as_well_as_its_mask():
+    import torch
+
+    logits, model = tiny_transformer("GPT2")
+    alone, padded, mask = logits([1, 2, 3]), [0, 0, 1, 2, 3], [0, 0, 1, 1, 1]
+    assert (logits(padded, mask)[2:] - alone).abs().max() > 0.01
+    padded, mask = torch.tensor([padded]), torch.tensor([mask])
+    positions = eval(re.search(r"`position_ids=(.+?)`", PAGE)[1], {"mask": mask})
+    fixed = model(padded, attention_mask=mask, position_ids=positions).logits[0]
+    assert (fixed[2:] - alone).abs().max() < 1e-4
+
+
+@pytest.mark.parametrize(
+    "entry", ["stuck", "floor", "rises", "starts-high", "nan", "changes-with-batch"]
+)
+def test_the_reader_of_the_planted_faults_can_answer_every_row(entry):
+    for question, _, _ in reader.rows(PAGE, f"loss-{entry}"):
+        assert sum(words in question for words in reader.ANSWERS) == 1, question
 
 
 def test_the_ten_row_test_passes_a_working_model_whatever_the_labels():

@@ -43,6 +43,12 @@ QUERIES = {
     "logprobs": "score-text",
     "perplexty": "language-models",
     "syllabus": "teaching",
+    "No module named 'entroplane'": "install",
+    "Input contains NaN": "troubleshooting",
+    "loss goes up and down": "troubleshooting",
+    "could not convert string to float": "troubleshooting",
+    "pytorch training loop": "train",
+    "sentence embeddings": "from-a-model",
 }
 
 
