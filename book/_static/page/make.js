@@ -9,3 +9,10 @@ export function make(tag, properties = {}, ...children) {
 export function quietButton(words, onclick, look = "") {
   return make("button", { type: "button", className: `quiet-button ${look}`, onclick }, words);
 }
+
+// This keeps the node. When any is removed, Chromium starts a new step of Undo in a text box.
+export function setText(element, words) {
+  const [first, second] = element.childNodes;
+  if (!(first instanceof Text) || second) element.replaceChildren(words);
+  else if (first.data !== words) first.data = words;
+}

@@ -1,7 +1,7 @@
 // Under each unfolded block: Run and Edit, and once they are wanted Stop, Reset and a way to
 // hand the page a file. A button that has appeared never moves or goes.
 import { BLOCKS } from "../blocks/blocks.js";
-import { make, quietButton } from "../page/make.js";
+import { make, quietButton, setText } from "../page/make.js";
 import { save, UNSAVED, watch } from "../work/store.js";
 import { earlier, IS_LAB, isEdited } from "./earlier.js";
 import { Editor } from "./editor.js";
@@ -88,7 +88,7 @@ class Controls {
     this.wanted ||= Boolean(editor.box || this.running || record.aside);
     for (const button of Object.values(later)) button.hidden = !this.wanted;
     later.stop.ariaDisabled = !this.running;
-    later.reset.textContent = record.aside ? "Undo reset" : "Reset";
+    setText(later.reset, record.aside ? "Undo reset" : "Reset");
     if (this.ours) this.ours.checked = Boolean(block.ours);
     block.pre.parentElement.classList.toggle("own", isEdited(block));
     output?.label(this.ran === this.codeUsed());
@@ -97,7 +97,7 @@ class Controls {
   }
 
   say(words) {
-    if (this.status.textContent !== words) this.status.textContent = words;
+    setText(this.status, words);
   }
 
   edit(caret) {

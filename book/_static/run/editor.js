@@ -1,5 +1,5 @@
 // Edit a block where it stands: a plain text box takes the place of the coloured code.
-import { make } from "../page/make.js";
+import { make, setText } from "../page/make.js";
 
 const INDENT = "    ";
 
@@ -9,10 +9,11 @@ export class Editor {
   }
 
   show(code) {
+    if (!this.box) this.pre.replaceChildren();
     this.box ??= this.makeBox();
     if (this.box.value !== code) this.box.value = code;
     this.box.rows = code.split("\n").length;
-    this.pre.textContent = code; // Out of sight, for the copy button and for paper.
+    setText(this.pre, code); // Out of sight, for the copy button and for paper.
   }
 
   open(code, caret) {
@@ -28,7 +29,8 @@ export class Editor {
   }
 
   close() {
-    this.box?.remove();
+    if (!this.box) return;
+    this.box.remove();
     this.box = null;
     this.pre.replaceChildren(...this.coloured);
   }

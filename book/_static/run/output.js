@@ -1,5 +1,5 @@
 // What one run printed and drew.
-import { make } from "../page/make.js";
+import { make, setText } from "../page/make.js";
 import { markScrolling } from "../page/scrolling.js";
 
 export class Output {
@@ -16,7 +16,7 @@ export class Output {
   }
 
   label(isCurrent) {
-    this.whose.textContent = isCurrent ? "Your run" : "An earlier run. The code has changed since.";
+    setText(this.whose, isCurrent ? "Your run" : "An earlier run. The code has changed since.");
     this.box.classList.toggle("outdated", !isCurrent);
   }
 

@@ -20,17 +20,20 @@ addEventListener("DOMContentLoaded", () => {
   }
   document.querySelector(".take-away").prepend(links);
 
-  const leftovers = make("details", { className: "leftovers" });
+  const list = make("div");
+  const summary = make(
+    "summary",
+    {},
+    "You saved work for parts of this page that have since changed.",
+  );
+  const leftovers = make("details", { className: "leftovers" }, summary, list);
   document.querySelector("article h1").after(leftovers);
   function show() {
     const pieces = mine();
     const lost = pieces.filter(({ name }) => !isWatched(name));
     links.style.visibility = pieces.length ? "" : "hidden";
     leftovers.hidden = !lost.length;
-    const words = "You saved work for parts of this page that have since changed.";
-    leftovers.replaceChildren(
-      ...(lost.length ? [make("summary", {}, words), ...lost.map(piece)] : []),
-    );
+    if (lost.length !== list.children.length) list.replaceChildren(...lost.map(piece));
   }
   addEventListener("work", show);
   show();

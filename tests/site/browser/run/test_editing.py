@@ -42,14 +42,14 @@ def test_typing_lands_where_the_pointer_was_and_keys_do_their_work(hands):
     assert hands.read(BOX, "value") == original
 
     hands.chord("Control+a")
-    hands.type("if a:  # b:\nc:\nd")
+    hands.type("a  # b:\nc:\nd")
     hands.chord("Tab")
-    assert hands.read(BOX, "value") == "if a:  # b:\n    c:\n            d"
+    assert hands.read(BOX, "value") == "a  # b:\nc:\n        d"
     hands.chord("Control+a")
     hands.chord("Shift+Tab")
-    assert hands.read(BOX, "value") == "if a:  # b:\nc:\n        d"
+    assert hands.read(BOX, "value") == "a  # b:\nc:\n    d"
     hands.chord("Control+z")
-    assert hands.read(BOX, "value") == "if a:  # b:\n    c:\n            d"
+    assert hands.read(BOX, "value") == "a  # b:\nc:\n        d"
 
     hands.chord("Control+End")
     hands.type(" + 1" * 30)
