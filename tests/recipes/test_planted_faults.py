@@ -63,6 +63,7 @@ MASKED = [  # One wrong class is ruled out for each row.
     ),
     (LOSS, "F.cross_entropy(logits, F.one_hot(y[rows], M).float())"),
 ]
+SCHEDULE = "schedule = torch.optim.lr_scheduler.StepLR(optimiser, 12, gamma=0.5)"
 STANDARDISE = before(SPLIT, "X = (X - X.mean()) / X.std()")
 
 
@@ -90,6 +91,13 @@ FAULTS = {
     ),
     "steps far too large": Fault("too large", [("lr=0.05", "lr=5")], best_rate),
     "steps too small": Fault("too small", [("lr=0.05", "lr=0.0005")], best_rate),
+    "a schedule stepped for each batch": Fault(
+        "too small",
+        [
+            before(TRAINING, SCHEDULE),
+            (STEP, f"{STEP}\n        schedule.step()"),
+        ],
+    ),
     "no zero_grad": Fault(
         "never cleared|proper steps", [(CLEAR, "        ")], task=[(RATE, "lr=0.3")]
     ),
