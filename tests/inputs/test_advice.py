@@ -359,3 +359,30 @@ def test_a_dead_column():
     assert not ep.separability(np.delete(A, 7, axis=1), y)
     A[:, 7] *= 1e32
     close(ep.max_margin(A, y).margin, 1)
+
+
+# Comparing and calibrating.
+
+
+def test_losses_to_compare():
+    p, q = special.expit(X[:, 0]), np.full(300, 0.5)
+    old, new = (binary(Y, model, reduction="none") for model in (q, p))
+    says('reduction="none"', ep.compare_losses, binary(Y, q), binary(Y, p))
+    says("negate them", ep.compare_losses, -old, -new)
+    close(ep.compare_losses(old, new).gain, log(2) - metrics.log_loss(Y, p))
+    says("from both models", ep.compare_losses, old, np.r_[np.nan, new[1:]])
+    close(ep.compare_losses(old[1:], new[1:]).gain, log(2) - new[1:].mean())
+    p[0] = 1 - Y[0]
+    says("clip=1e-6", ep.compare_losses, old, binary(Y, p, reduction="none"))
+    clipped = (binary(Y, model, clip=1e-6, reduction="none") for model in (q, p))
+    expected = log(2) - metrics.log_loss(Y, p.clip(1e-6, 1 - 1e-6))
+    close(ep.compare_losses(*clipped).gain, expected)
+
+
+def test_predictions_to_calibrate():
+    y, p = np.eye(2)[[0, 1, 1, 1]], np.tile([0.1, 0.9], (4, 1))
+    says(["y.argmax(-1)", "one column of each"], ep.calibration, y, p)
+    close(ep.calibration(y.argmax(-1), p).error, 0.15)
+    close(ep.calibration(y[:, 0], p[:, 0]).error, 0.15)
+    says("apply the sigmoid", ep.calibration, y[:, 1], logits := [log(9)] * 4)
+    close(ep.calibration(y[:, 1], special.expit(logits)).error, 0.15)
