@@ -6,11 +6,12 @@ where they can use what the solution has computed, and are moved up to the exerc
 """
 
 from itertools import takewhile
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
+from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.writers.html5 import HTML5Translator
@@ -84,7 +85,7 @@ def belonging(exercise: nodes.Element) -> list[nodes.Element]:
     )
 
 
-def arrange(exercise: nodes.admonition) -> None:
+def arrange(exercise: nodes.admonition, document: nodes.document) -> None:
     """Leave the exercise, the reader's cell, the hints and the solution, in order."""
     name, parent, following = exercise["name"], exercise.parent, belonging(exercise)
     marks = [node for node in following if isinstance(node, solution)]
@@ -120,17 +121,25 @@ def arrange(exercise: nodes.admonition) -> None:
     for k, hint in enumerate(hints if len(hints) > 1 else [], 1):
         hint[0] = nodes.rubric("", f"Hint {k}")
     parent.replace(mark, hints if mark["private"] else [*hints, mark])
+    for node in mark.findall(nodes.Element) if mark["private"] else []:
+        for label in node["names"]:
+            document.nametypes.pop(label, None)
 
 
-def arrange_all(app: Sphinx, doctree: nodes.document) -> None:
-    for exercise in tasks.exercises(doctree):
-        try:
-            arrange(exercise)
-        except ValueError as error:
-            logger.warning(str(error), location=exercise)
-    for asked in doctree.findall(ask):
-        if "name" not in asked["facts"]:
-            logger.warning("a check belongs to an exercise", location=asked)
+class Arrange(SphinxTransform):
+    default_priority = (
+        790  # Before Sphinx takes note of anything in a private solution.
+    )
+
+    def apply(self, **options: Any) -> None:
+        for exercise in tasks.exercises(self.document):
+            try:
+                arrange(exercise, self.document)
+            except ValueError as error:
+                logger.warning(str(error), location=exercise)
+        for asked in self.document.findall(ask):
+            if "name" not in asked["facts"]:
+                logger.warning("a check belongs to an exercise", location=asked)
 
 
 def open_solution(self: HTML5Translator, node: solution) -> None:
@@ -144,6 +153,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_directive("step", Exercise)
     app.add_directive("hint", Hint, override=True)
     app.add_directive("solution", Solution)
-    # First of all, so that nothing else ever sees a private solution.
-    app.connect("doctree-read", arrange_all, priority=100)
+    app.add_transform(Arrange)
     return {"parallel_read_safe": True}

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import zlib
 from pathlib import Path
 
 import pytest
@@ -131,9 +132,9 @@ SOUND = "\n".join(
         "{chapter}`last`, {chapter-number}`sound`, [a link](#last) and ch. 4.\n",
         f"## Aside\n{SKIP}\n## Onward\n",
         question("`bits / 2`", "`bits` That is <b>twice</b>."),
-        exercise("Secret", "x = 0", "x = 'zebra'\nprint(x)", option=":private:\n"),
-        "```{index} zebra\n```\nA zebra.\n",
-        figure(ALT, FIGURE.replace("line", "zebra")),
+        exercise("Secret", "x = 0", "x = 'okapi'\nprint(x)", option=":private:\n"),
+        "```{index} okapi\n```\nA okapi.\n",
+        figure(ALT, FIGURE.replace("line", "okapi")),
     ]
 )
 
@@ -205,8 +206,12 @@ def test_a_sound_page_builds_until_the_source_changes(tmp_path):
     assert page.select_one(".question details.answer p").text == "Because."
     assert '"values": ["0.5", "1.0"]' in page.select_one(".ask")["data-facts"]
     assert "Exercise 1. Secret" in page.text
-    assert run("grep", "-rlw", "zebra", "_build/html", cwd=copy).stdout == ""
-    assert not list(copy.glob("_build/html/**/*zebra*"))
+    assert run("grep", "-rlw", "okapi", "_build/html", cwd=copy).stdout == ""
+    inventory = (copy / "_build/html/objects.inv").read_bytes().split(b"\n", 4)[-1]
+    assert (
+        b"fig-line" in (labels := zlib.decompress(inventory)) and b"okapi" not in labels
+    )
+    assert not list(copy.glob("_build/html/**/*okapi*"))
 
     plant_error(copy)
     result = make(copy, "html")
