@@ -9,7 +9,8 @@ import pytest
 from tests.checkout import CHAPTERS, RECIPES
 from tests.site.cells import cells, parsed
 
-RUNNABLE = [page for page in RECIPES if page != "recipes/other-libraries"]
+SHOWN = "recipes/other-libraries", "recipes/train", "recipes/from-a-model"
+RUNNABLE = [page for page in RECIPES if page not in SHOWN]
 
 
 @pytest.mark.parametrize(
