@@ -10,7 +10,8 @@ from tests.chapters.source import run_cells
 
 @pytest.fixture(scope="module")
 def page():
-    return run_cells("logits", "def mended_loss", "the package:  ", "def binary_loss")
+    marks = "def mended_loss", "the package:  ", "For labels of 0 or 1."
+    return run_cells("logits", *marks)
 
 
 @mpmath.workdps(400)
