@@ -5,11 +5,14 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+import yaml
+
 BOOK = Path(__file__).parent / "book"
 sys.path.insert(0, str(BOOK))
 
 project = html_title = "From Bits to Margins"
 author = "the authors of entroplane"
+citation = yaml.safe_load(BOOK.with_name("CITATION.cff").read_text("utf-8"))
 release = metadata.version("entroplane")
 copyright = "2026, under the MIT licence"
 
@@ -48,6 +51,12 @@ bibtex_reference_style = "author_year"
 
 # Phrases in which a word of the glossary means something else, and so gets no link.
 glossary_other_senses = ["a separation"]
+# Terms that are everyday words too, and so are linked only in these pages.
+glossary_only_in = {
+    "edge": ["where-they-meet/many-features", "beyond-one-plane/memorisation"],
+    "lead": ["beyond-one-plane/networks"],
+    "surprise": ["cross-entropy/"],
+}
 
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
@@ -132,6 +141,9 @@ latex_elements = {
 
 # A published site knows its own address and its repository's.
 html_baseurl = os.environ.get("BOOK_URL", "")
+extensions += ["sphinx_sitemap"] if html_baseurl else []
+sitemap_url_scheme = "{link}"
+sitemap_excludes = ["search.html", "_modules/*"]
 ogp_site_url = html_baseurl
 ogp_social_cards = dict.fromkeys(["image", "image_mini"], "_static/mark.png")
 ogp_social_cards |= {"font": "DejaVu Sans", "line_color": "#0072b2"}
@@ -145,7 +157,18 @@ notebook_preface = (
     f"From *{project}*. This notebook arrives without outputs: run all its cells to "
     f"see the results and figures. Before that, run `{command}` in {place}."
 )
+bibtex_fields = {
+    "author": f"{{{citation['authors'][0]['name']}}}",
+    "title": f"{{{citation['title']}}}",
+    "year": citation["date-released"].year,
+    "note": f"Version {release}",
+    "url": html_baseurl,
+}
+bibtex = "".join(
+    f"  {key} = {{{text}}},\n" for key, text in bibtex_fields.items() if text
+)
 myst_substitutions = {
+    "bibtex": f"```bibtex\n@book{{from-bits-to-margins,\n{bibtex}}}\n```",
     "install": f"Run this in {place}:\n\n```sh\n{command}\n```",
     "address": f"<{html_baseurl}>" if html_baseurl else "",
     "pyodide": pyodide_version,

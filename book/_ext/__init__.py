@@ -12,8 +12,15 @@ if TYPE_CHECKING:  # Kernels import this package too, and have no use for Sphinx
 MODULES = {
     # The kernels come first, so that they can get ahead with their imports.
     "execution": ["kernels", "computed", "preview"],
-    "page": ["theme", "scripts", "icons"],
-    "markup": ["chapters", "formulas", "reading_paths", "skippable", "terms"],
+    "page": ["theme", "scripts", "icons", "metadata"],
+    "markup": [
+        "chapters",
+        "formulas",
+        "main_formulas",
+        "reading_paths",
+        "skippable",
+        "terms",
+    ],
     "figures": ["plots", "interactive"],
     "blocks": ["copying", "folds"],
     "run": ["buttons", "wheels"],

@@ -38,7 +38,9 @@ class LinkTerms(SphinxPostTransform):
 
     def run(self, **options: Any) -> None:
         objects = self.env.domains.standard_domain.objects
-        self.waiting = {name for kind, name in objects if kind == "term"}
+        self.waiting = {
+            name for kind, name in objects if kind == "term" and self.belongs(name)
+        }
         # The longest phrase wins, so "cross entropy" is never read as "entropy".
         phrases = [*self.config.glossary_other_senses, *sorted(self.waiting)]
         self.phrases = sorted(phrases, key=len, reverse=True)
@@ -48,6 +50,10 @@ class LinkTerms(SphinxPostTransform):
             self.env.srcdir
         ):
             self.visit(self.document)
+
+    def belongs(self, term: str) -> bool:
+        places = self.config.glossary_only_in.get(term.lower(), [""])
+        return self.env.docname.startswith(tuple(places))
 
     def visit(self, parent: nodes.Element) -> None:
         children: list[nodes.Node] = []
@@ -101,6 +107,7 @@ class IndexOnlyPassages(SphinxTransform):
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("glossary_other_senses", [], "html")
+    app.add_config_value("glossary_only_in", {}, "html")
     app.add_transform(IndexOnlyPassages)
     app.add_post_transform(LinkTerms)
     app.add_post_transform(LinkNames)

@@ -14,7 +14,15 @@ RUNNABLE = [page for page in RECIPES if page not in SHOWN]
 
 
 @pytest.mark.parametrize(
-    "name", [*CHAPTERS, "tour", "troubleshooting", "recipes", *RUNNABLE]
+    "name",
+    [
+        *CHAPTERS,
+        "answers/cross-entropy",
+        "tour",
+        "troubleshooting",
+        "recipes",
+        *RUNNABLE,
+    ],
 )
 def test_the_notebook_is_clean_and_holds_those_same_cells(site, name):
     notebook = nbformat.read(site / f"{name}.ipynb", as_version=4)

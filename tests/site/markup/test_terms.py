@@ -63,6 +63,9 @@ def test_a_word_in_another_sense_is_not_linked():
     page = parsed("separability/is-it-separable")
     assert "a separation" in page.text
     assert not page.select("a[href$='#term-Separation']")
+    page = parsed("separability/widest-margin")
+    assert "edge" in page.text
+    assert not page.select("a[href$='#term-Surprise'], a[href$='#term-Edge']")
 
 
 def test_names_in_prose_link_to_the_reference():

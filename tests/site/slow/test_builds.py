@@ -59,6 +59,7 @@ def test_a_published_build_on_the_newest_python(copy):
     assert parsed(name, site).find(property="og:image")["content"].startswith(URL)
     assert '"pyodide": "../py/"' in (site / "_static/run/settings.json").read_text()
     assert (site / parsed("index", site).find("a", string="one PDF")["href"]).exists()
+    assert f"<loc>{URL}{name}.html</loc>" in (site / "sitemap.xml").read_text()
     assert not [*site.rglob("*.svg.js"), *site.rglob("*.ipynb.js")]
     notebook = nbformat.read(site / f"{name}.ipynb", as_version=4)
     assert install in notebook.cells[1].source

@@ -146,3 +146,8 @@ def test_a_click_on_the_word_checks_leaves_the_passage_in_place(visit):
     expect(switch).to_be_checked()
     page.evaluate(SETTLE)
     assert page.locator(passage).first.bounding_box()["y"] == pytest.approx(top, abs=2)
+
+
+def test_the_formulas_fill_two_sheets(visit, tmp_path):
+    first, second, after = on_paper(visit("appendix/formulas"), tmp_path)
+    assert "Entropy." in first and "Chapter23" in second and not after

@@ -56,3 +56,11 @@ def test_from_a_file(visit, site):
     assert page.locator("figure.live").count() == 1
     first = page.locator(".plot img:visible").first
     assert first.evaluate("image => image.decode().then(() => image.naturalWidth)")
+
+
+@pytest.mark.parametrize("name", [p for p in pages.ALL_PAGES if "answers/" in p])
+def test_an_answer_is_on_a_laptops_first_screen(visit, name):
+    page = visit(name, viewport={"width": 1366, "height": 650})
+    code = page.locator(".cell_input").first.bounding_box()
+    assert page.locator("div.math").first.bounding_box()["y"] < code["y"]
+    assert code["y"] + code["height"] <= 650

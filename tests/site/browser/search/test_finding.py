@@ -69,6 +69,10 @@ def test_the_right_chapter_is_in_the_first_three(search, words, chapter):
 @pytest.mark.parametrize(
     ("words", "place"),
     [
+        ("cross entropy", "answers/cross-entropy.html#*"),
+        ("cros entropy", "answers/cross-entropy.html#*"),
+        ("binary cross entropy", "answers/binary-cross-entropy.html#*"),
+        ("linear separability", "answers/linear-separability.html#*"),
         ("SVM", "widest-margin.html#about-svm"),
         ("Firth", "finite-answers.html#about-firth"),
         ("ep.softmax", "api.html#entroplane.softmax"),
