@@ -59,7 +59,9 @@ class Page:
             elif isinstance(node, nodes.container) and "exercise" in node:
                 yield from self.answer(node)
             elif isinstance(node, nodes.container) and "cell" in node["classes"]:
-                yield from self.code(node)
+                # A folded cell tests the book's answers, which a lab's notebook lacks.
+                if not (self.to_work_in and "hide_mode" in node):
+                    yield from self.code(node)
             elif isinstance(node, nodes.admonition) and is_task(node):
                 yield named(
                     new_markdown_cell(markdown(node, self.address)), node["name"]

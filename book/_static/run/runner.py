@@ -101,15 +101,17 @@ def report(error: BaseException, tell: Tell) -> None:
 
 
 def verdict(check: str, names: dict[str, Any]) -> str:
-    """A check fails by an assertion, whose message says why."""
+    """A check fails by an assertion, whose message says why. It may print a remark."""
+    printed = io.StringIO()
     try:
-        with warnings.catch_warnings(action="ignore"), printing_to(io.StringIO()):
+        with warnings.catch_warnings(action="ignore"), printing_to(printed):
             execute(check, "<the check>", names, slice(0))
     except AssertionError as error:
         return f"Not yet. {str(error).removeprefix('Not yet. ')}"
     except NameError as error:
         return f"Not yet. The check needs the name `{error.name}`, so keep that name."
-    return "Correct."
+    last = printed.getvalue().strip().rpartition("\n")[2]
+    return last if last.startswith("Correct. ") else "Correct."
 
 
 def forget_readers_modules() -> None:
