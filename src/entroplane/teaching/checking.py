@@ -274,7 +274,7 @@ def _written(value: Any) -> str:
     if isinstance(value, _Endless):
         return f"no result after {MOST_LINES:,} lines"
     if isinstance(value, Exception):
-        places = getattr(value, "__notes__", [])[-1:]
+        places = getattr(value, "__notes__", [])[:3]
         return "\n".join([f"{type(value).__name__}: {value}", *places])
     if isinstance(value, tuple):
         parts = list(map(_written, value))

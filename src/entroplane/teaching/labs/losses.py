@@ -46,6 +46,9 @@ LOG_LOSS = Step(
             log_loss(y, p) / np.log(10)
         ),
         A_SUM: lambda y, p: len(y) * log_loss(y, p),
+        "That is the first sample's loss. Is your `return` inside the loop?": (
+            lambda y, p: log_loss(y[:1], p[:1])
+        ),
         NO_MINUS: lambda y, p: -log_loss(y, p),
         "That treats every label as 1. A label of 0 got `1 - p`.": lambda y, p: (
             -np.log(p).mean()
@@ -64,7 +67,8 @@ LOG_LOSS = Step(
             -(y * np.log(p) + (1 - y) * np.log(1 - p)).mean()
         ),
     },
-    advice="Print each stage: what each label got, its surprise, and then the mean.",
+    advice="`y` and `p` are whole arrays, and each sample makes its own choice between "
+    "`p` and `1 - p`. Take the mean over all of them, and do not round it.",
 )
 
 
@@ -98,7 +102,8 @@ LOG_SOFTMAX = Step(
             logits=[[1002.0, 1001.0], [-1002.0, -1001.0]],
         ),
         case(
-            "A probability this small rounds to 0, so work with its logarithm alone.",
+            "Shift by the largest logit, so that nothing overflows. A probability this "
+            "small rounds to 0, so work with its logarithm alone.",
             logits=[[1000.0, 0.0, -1000.0]],
         ),
         case(
@@ -111,6 +116,9 @@ LOG_SOFTMAX = Step(
         "Those are the probabilities. Return their logarithms.": softmax,
         "The sign is wrong. The logarithm of a probability is never positive.": (
             lambda z: -log_softmax(z)
+        ),
+        "That subtracts the sum itself. Subtract its logarithm.": lambda z: (
+            shifted(z) - np.exp(shifted(z)).sum(axis=1, keepdims=True)
         ),
         "That makes each column a distribution. Work along the rows, with `axis=1`.": (
             lambda z: log_softmax(z.T).T
@@ -201,7 +209,8 @@ CROSS_ENTROPY = Step(
         "A one-hot row multiplies `-inf` by 0, which is `nan`. Look the true class up "
         "by its index.": lambda c, z: -(one_hot(c, z) * log_softmax(z)).sum() / len(c),
     },
-    advice="From row `n` of the log-probabilities, take only column `labels[n]`.",
+    advice="The labels come first. Give `log_softmax` the whole table, and from row "
+    "`n` of its result take only column `labels[n]`.",
 )
 
 

@@ -136,7 +136,7 @@ PERCEPTRON = Step(
         case(
             "This plane cannot pass through the origin, and it takes several passes. "
             "After a mistake, `b` moves against the sign: `b - s[n]`.",
-            X=[[1.0], [2], [3], [4]],
+            X=[[1.0, 0], [2, 0], [3, 0], [4, 0]],
             s=[-1, -1, 1, 1],
             passes=200,
         ),
