@@ -204,6 +204,17 @@ def last(script):
     return run(script).steps[-1]
 
 
+def rate_dies(script):
+    names = run(script).names
+    return "schedule" in names and names["optimiser"].param_groups[0]["lr"] < 1e-4
+
+
+def differ_from_the_raw_data(script):
+    """The raw data are X and y as they were before the line that parted them."""
+    raw = untrained(re.sub(r".*# Parted.*", "", script))
+    return (raw["y"][:20] != run(script).names["y"][:20]).any()
+
+
 def never(script):
     """The loop has no attention, padding or measured outcome."""
     return False
@@ -221,6 +232,8 @@ ANSWERS = {
     ),
     "10 and 100 times lower, and higher": better_rate,
     "10 and 100 times lower.": lambda s: better_rate(s, (0.1, 0.01)),
+    "fall almost to 0": rate_dies,
+    "in the raw data": differ_from_the_raw_data,
     "just ten rows": ten_rows_stay_stuck,
     "Each row sums to 1": lambda s: (last(s).logits.sum(1) - 1).abs().max() < 1e-4,
     "All lie between 0 and 1": lambda s: (

@@ -92,7 +92,7 @@ FAULTS = {
     "steps far too large": Fault("too large", [("lr=0.05", "lr=5")], best_rate),
     "steps too small": Fault("too small", [("lr=0.05", "lr=0.0005")], best_rate),
     "a schedule stepped for each batch": Fault(
-        "too small",
+        "too soon",
         [
             before(TRAINING, SCHEDULE),
             (STEP, f"{STEP}\n        schedule.step()"),
@@ -123,7 +123,7 @@ FAULTS = {
     ),
     "raw inputs": Fault("too large", [("X / 16", "X * 16")], fix(STANDARDISE)),
     "labels shuffled alone": Fault(
-        "say little", [before(SPLIT, "y = y[torch.randperm(len(y))]")]
+        "joined apart", [before(SPLIT, "y = y[torch.randperm(len(y))]  # Parted.")]
     ),
     "a fifth of the labels wrong": Fault(
         "say little", [before(SPLIT, "y[::5] = torch.randint(M, y[::5].shape)")]
