@@ -1,6 +1,7 @@
 """Sphinx settings. The pages are in book/, and the extensions in book/_ext."""
 
 import os
+import pkgutil
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -179,9 +180,15 @@ myst_substitutions = {
 }
 
 
+def home(app, module, name):
+    """The file to link as a name's source. A property knows none, so ask its class."""
+    return pkgutil.resolve_name(f"{module}.{name.partition('.')[0]}").__module__
+
+
 def setup(app):
     from entroplane.teaching.plots import DARK_TWINS
 
+    app.connect("viewcode-follow-imported", home)
     app.config.dark_palette = DARK_TWINS
     # It keeps nothing while pages are read, but does not say so.
     app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True

@@ -3,6 +3,7 @@
 The sheet is gathered from the chapters, so the two cannot drift apart.
 """
 
+import re
 from typing import Any, ClassVar
 
 from docutils import nodes
@@ -111,7 +112,8 @@ class Gather(SphinxPostTransform):
         words = [part.deepcopy() for part in meaning.children]
         line = nodes.paragraph("", "", nodes.strong("", f"{title}. "), *words)
         line += [nodes.Text(" "), link]
-        return nodes.container("", line, *([displayed(latex)] if latex else []))
+        bare = re.sub(r"[.,](?=\s*(\\end\{aligned\})?$)", "", latex or "")
+        return nodes.container("", line, *([displayed(bare)] if bare else []))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from .. import patches
 
 FONT = "_static/vendor/fontawesome/webfonts/fa-solid-900.woff2"
-RULE = re.compile(r'((?:\.fa-[\w-]+,?)+)\{--fa:"([^"]+)"\}')
+RULE = re.compile(r'((?:\.fa-[\w-]+,?)+)\{--fa:"\\([0-9a-f]+)"\}')
 
 
 def cut_down(app: Sphinx, error: Exception | None) -> None:
@@ -25,15 +25,13 @@ def cut_down(app: Sphinx, error: Exception | None) -> None:
     shown = set(re.findall(r"fa-[\w-]+", users))
     patches.require(bool(RULE.search(styles)), "the theme's rules for icons")
     # An icon is shown by a class in a page, or by its character in some other rule.
-    kept = RULE.sub(
-        lambda rule: rule[2] if shown & set(re.findall(r"fa-[\w-]+", rule[1])) else "",
-        styles,
-    )
+    kept = {ord(letter) for letter in styles if not letter.isascii()}
+    for classes, code in RULE.findall(styles):
+        if shown & set(re.findall(r"fa-[\w-]+", classes)):
+            kept.add(int(code, 16))
     font = TTFont(app.outdir / FONT, recalcTimestamp=False)
     subsetter = Subsetter(Options(name_IDs=["*"]))  # Its names hold its credit.
-    subsetter.populate(
-        unicodes={ord(letter) for letter in kept if not letter.isascii()}
-    )
+    subsetter.populate(unicodes=kept)
     subsetter.subset(font)
     font.save(app.outdir / FONT)
 

@@ -4,6 +4,7 @@ import gzip
 from urllib.parse import urlsplit
 
 import pytest
+from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
 
 from tests.site.browser import axe, pages
@@ -64,3 +65,16 @@ def test_an_answer_is_on_a_laptops_first_screen(visit, name):
     code = page.locator(".cell_input").first.bounding_box()
     assert page.locator("div.math").first.bounding_box()["y"] < code["y"]
     assert code["y"] + code["height"] <= 650
+
+
+def test_every_icon_is_in_the_font_that_is_left(visit, site):
+    (path,) = site.rglob("fa-solid-900.woff2")
+    held = set(map(chr, TTFont(path).getBestCmap()))
+    shown = visit("recipes/train").evaluate(
+        """[...document.querySelectorAll("*")]
+          .flatMap((e) => ["::before", "::after"].map((p) => getComputedStyle(e, p)))
+          .filter(({ fontFamily }) => fontFamily.includes("Awesome"))
+          .map(({ content }) => content).join("")"""
+    )
+    icons = {letter for letter in shown if not letter.isascii()}
+    assert len(icons) >= 8 and icons <= held and len(held) < 50

@@ -74,6 +74,10 @@ def test_numpy_scikit_learn_and_pytorch_print_the_same(name, tmp_path):
     assert said == [first.prints] * 2
 
 
+def bare(formula):
+    return re.sub("[.,]", "", formula.text)
+
+
 def test_the_sheet_holds_each_chapters_own_formulas():
     entries = parsed("appendix/formulas").select(".formula-sheet > div")
     pages = set()
@@ -83,5 +87,6 @@ def test_the_sheet_holds_each_chapters_own_formulas():
         place = parsed(page).find(id=anchor)
         assert place, anchor
         if formula := entry.select_one("div.math"):
-            assert formula.text in [main.text for main in parsed(page).select(".main")]
+            own = [bare(main) for main in parsed(page).select("div.math.main")]
+            assert bare(formula) in own
     assert sorted(pages) == CHAPTERS
