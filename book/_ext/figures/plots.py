@@ -5,6 +5,7 @@ from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.builders import Builder
 from sphinx.util import logging
 
 from ..page import scripts
@@ -60,9 +61,18 @@ def light_and_dark(app: Sphinx, image: nodes.image, name: str) -> nodes.containe
     return pair
 
 
+def count_from_one(app: Sphinx, builder: Builder) -> None:
+    """Sphinx gives the pages outside the chapters one counter. LaTeX keeps its own."""
+    for page in app.env.toc_fignumbers.values():
+        numbers = page.get("figure", {})
+        for count, (name, number) in enumerate(numbers.items(), start=1):
+            numbers[name] = (*number[:-1], count)
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("dark_palette", {}, "env")
     app.add_css_file("figures/figures.css")
     scripts.add(app, "figures/enlarge.js")
     app.connect("doctree-read", process, priority=400)  # Before images are collected.
+    app.connect("write-started", count_from_one)
     return {"parallel_read_safe": True}

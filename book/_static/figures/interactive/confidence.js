@@ -33,11 +33,11 @@ Stage.run("confidence", (stage, { points, labels, normal, offset }) => {
     x: [0, MOST],
     y: [-5.5, 0],
     xticks: [0, 2, 4, 6],
-    yticks: ["1", "0.1", "", "", "10⁻⁴", "10⁻⁵"].map((label, j) => [-j, label]),
+    yticks: ["1", "0.1", "0.01", "10⁻³", "10⁻⁴", "10⁻⁵"].map((label, j) => [-j, label]),
     height: 210,
     half: true,
     xlabel: "confidence",
-    ylabel: "loss (nats)",
+    ylabel: "loss (nats, log scale)",
   });
   stage.key(
     ["others", "circle", "blue"],
@@ -49,7 +49,7 @@ Stage.run("confidence", (stage, { points, labels, normal, offset }) => {
     { min: STEP, max: MOST, step: STEP },
     (c) => (k = Math.round(c / STEP)),
   );
-  const flip = stage.button("", () => (flipped = !flipped));
+  stage.toggle("Flip one label", (down) => (flipped = down));
 
   return () => {
     const unsure = (Math.log(9) / confidences[k]) * Math.hypot(...normal);
@@ -79,7 +79,6 @@ Stage.run("confidence", (stage, { points, labels, normal, offset }) => {
     } else losses.text([MOST, -1], "no minimum", "purple end");
     losses.marker(at(k), "circle", "purple", 1.2);
 
-    flip.textContent = flipped ? "Restore the label" : "Flip one label";
     show(confidences[k], fixed(confidences[k], 2));
     const trend = k < lowest || !flipped ? "lowers it" : "raises it";
     stage.report(["loss:", curve[k].toPrecision(3), "purple"], ["more confidence", trend]);

@@ -10,14 +10,6 @@ Stage.run("die", (stage, { faces }) => {
     return powers.map((power) => power / maths.sum(powers));
   };
   const meanAt = (w) => maths.sum(softmax(w).map((q, i) => q * faces[i]));
-  function solve() {
-    let [low, high] = [-20, 20];
-    for (let k = 0; k < 60; k++) {
-      const w = (low + high) / 2;
-      [low, high] = meanAt(w) < mean ? [w, high] : [low, w];
-    }
-    return low;
-  }
 
   const bars = stage.plot({
     alt: "One bar for the probability of each face",
@@ -45,16 +37,15 @@ Stage.run("die", (stage, { faces }) => {
     ["the most uncertain die", "patch", "solid blue"],
     ["its parameter w", "line", "purple"],
   );
-  const show = stage.slider(
-    "mean",
-    { min: 1.01, max: 5.99, step: 0.01 },
-    (value) => (mean = value),
-  );
-  for (const value of [3.5, 5.9, 5.99]) stage.button(`Mean ${value}`, () => (mean = value));
+  const show = stage.slider("mean", { min: 1, max: 6, step: 0.01 }, (value) => (mean = value));
+  for (const value of [5.9, 5.99, 6]) stage.button(`Mean ${value}`, () => (mean = value));
 
   return () => {
-    const w = solve(),
-      q = softmax(w);
+    // At either end only one die is left, and no finite w gives it.
+    const certain = mean === 1 || mean === 6;
+    const w = maths.root((v) => meanAt(v) - mean, -20, 20);
+    const q = certain ? faces.map((x) => Number(x === mean)) : softmax(w);
+    const infinity = w > 0 ? "∞" : "−∞";
     faces.forEach((x, i) =>
       bars.area(
         [
@@ -75,10 +66,13 @@ Stage.run("die", (stage, { faces }) => {
       Array.from({ length: 151 }, (_, k) => k / 10 - 7.5).map((v) => [meanAt(v), v]),
       "purple",
     );
-    curve.marker([mean, w], "circle", "purple", 1.2);
+    if (certain) {
+      const [edge, look, shift] = w > 0 ? [1, "end", [-10, 12]] : [0, "start", [10, -6]];
+      curve.text([mean, curve.y[edge]], `w = ${infinity}`, `name purple ${look}`, shift);
+    } else curve.marker([mean, w], "circle", "purple", 1.2);
     show(mean, fixed(mean, 2));
     stage.report(
-      ["w:", fixed(w, 3), "purple"],
+      ["w:", certain ? infinity : fixed(w, 3), "purple"],
       ["a six:", fixed(q.at(-1), 4), "blue"],
       ["entropy in nats:", fixed(maths.crossEntropyBits(q, q) * Math.LN2, 3)],
     );

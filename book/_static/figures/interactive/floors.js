@@ -1,4 +1,5 @@
 // Enter a loss, and see it beside the baseline and the floors that known faults leave.
+import { fits, readNumber } from "../../practice/numbers.js";
 import { add, fixed } from "./drawing.js";
 import * as maths from "./maths.js";
 import { Stage } from "./stage.js";
@@ -49,39 +50,63 @@ Stage.run("floors", (stage, { loss, classes, rate }) => {
   const form = add(stage.body, "div", { class: "fields" });
   stage.buttons.before(form);
 
-  function field(name, value, range, set) {
+  // What was last typed as the loss, whose digits say how exact it is.
+  let typed = readNumber(String(loss));
+  const faults = new Map();
+
+  // Returns a function that fills the field in, as if the reader had typed.
+  function field(name, value, wanted, allowed, set) {
     const label = add(form, "label");
     add(label, "span", {}, name);
-    const input = add(label, "input", {
-      type: "number",
-      required: "",
-      autocomplete: "off",
-      value,
-      ...range,
-    });
+    const input = add(label, "input", { inputmode: "decimal", autocomplete: "off", value });
+    function read() {
+      try {
+        const number = /\d/.test(input.value) && readNumber(input.value);
+        if (!number || !allowed(number.value)) throw new Error(`Type ${wanted}.`);
+        set(number);
+        faults.delete(name);
+      } catch (error) {
+        faults.set(name, error.message);
+      }
+      input.setAttribute("aria-invalid", faults.has(name));
+      rescale();
+    }
     input.onkeydown = (event) => event.stopPropagation(); // The theme would turn the page.
     input.oninput = () => {
-      if (input.validity.valid) set(input.valueAsNumber);
-      rescale();
+      read();
       stage.draw();
     };
-    return input;
+    return (text) => {
+      input.value = text;
+      read();
+    };
   }
 
-  const fields = {
-    loss: field("loss", loss, { min: 0, max: 700, step: "any" }, (value) => (loss = value)),
-    classes: field("classes", classes, { min: 2, max: 1e7, step: 1 }, (value) => (classes = value)),
-    "base rate": field(
-      "base rate",
-      rate,
-      { min: 1e-7, max: 1 - 1e-7, step: "any" },
-      (value) => (rate = value),
-    ),
-  };
-  stage.button(
-    "Even classes",
-    () => (fields["base rate"].value = rate = Number((1 / classes).toPrecision(6))),
+  const fillLoss = field(
+    "loss",
+    loss,
+    "a number from 0 to 700",
+    (x) => x >= 0 && x <= 700,
+    (number) => {
+      typed = number;
+      loss = number.value;
+    },
   );
+  field(
+    "classes",
+    classes,
+    "a whole number from 2 to 10 million",
+    (x) => Number.isInteger(x) && x >= 2 && x <= 1e7,
+    ({ value }) => (classes = value),
+  );
+  const fillRate = field(
+    "base rate",
+    rate,
+    "a share between 0 and 1, such as 0.25 or 25%",
+    (x) => x > 0 && x < 1,
+    ({ value }) => (rate = value),
+  );
+  stage.button("Even classes", () => fillRate(`1/${classes}`));
   rescale();
 
   return () => {
@@ -110,13 +135,17 @@ Stage.run("floors", (stage, { loss, classes, rate }) => {
       label: `Your loss, ${loss}`,
       at: [at, 5.3],
       step: 0.001,
-      move: ([x]) => (fields.loss.value = loss = x),
+      move: ([x]) => fillLoss(x.toFixed(3)),
     });
     plot.marker([at, 5.3], "diamond", "ink");
 
-    const wrong = Object.entries(fields).find(([, input]) => !input.validity.valid);
-    if (wrong) return stage.report([`${wrong[0]}:`, wrong[1].validationMessage]);
-    const near = levels().filter(([, level]) => Math.abs(loss - level) <= 0.01 * level);
+    const [fault] = faults;
+    if (fault) return stage.report([`${fault[0]}:`, fault[1]]);
+    // One digit is too few to round to a level: 0 would be close to most of them.
+    const near = levels().filter(
+      ([, level]) =>
+        Math.abs(loss - level) <= 0.01 * level || (typed.digits > 1 && fits(typed, level)),
+    );
     stage.report(
       ["perplexity:", String(Number(Math.exp(loss).toPrecision(4)))],
       ["loss minus baseline:", fixed(loss - entropy(rate), 3), "blue"],

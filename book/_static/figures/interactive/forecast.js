@@ -22,7 +22,7 @@ Stage.run("forecast", (stage, { rained }) => {
   );
   const show = stage.slider(
     "forecast",
-    { min: 0.05, max: 0.95, step: 0.01 },
+    { min: 0.05, max: 0.95, step: 0.05 },
     (value) => (forecast = value),
   );
   stage.button("Ada", () => (forecast = 0.4));

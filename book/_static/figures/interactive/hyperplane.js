@@ -1,12 +1,13 @@
 // Turn and shift a line. Steps of a quarter are exact in binary, and so is its equation.
+// Points with labels keep them. Points without are marked by the side that they are on.
 import { signed } from "./drawing.js";
 import * as maths from "./maths.js";
 import { Stage } from "./stage.js";
 
-Stage.run("hyperplane", (stage, { points, normal, anchor }) => {
+Stage.run("hyperplane", (stage, { points, labels, normal, anchor }) => {
   const ticks = [-10, -5, 0, 5, 10];
   const plot = stage.plot({
-    alt: "A line, its normal, and points marked by the side that they are on",
+    alt: "A line, its normal, and points on its two sides",
     x: [-10, 10],
     y: [-10, 10],
     xticks: ticks,
@@ -15,9 +16,9 @@ Stage.run("hyperplane", (stage, { points, normal, anchor }) => {
     ylabel: "x₂",
   });
   stage.key(
-    ["negative", "circle", "blue"],
-    ["positive", "triangle", "orange"],
-    ["on the line", "diamond", "ink"],
+    [labels ? "no" : "negative", "circle", "blue"],
+    [labels ? "yes" : "positive", "triangle", "orange"],
+    labels ? ["wrong", "ring", "hollow purple"] : ["on the line", "diamond", "ink"],
   );
   const along = (from, t) => from.map((value, j) => value + t * normal[j]);
 
@@ -37,9 +38,12 @@ Stage.run("hyperplane", (stage, { points, normal, anchor }) => {
     plot.boundary(normal, offset, "ink", true);
     points.forEach((x, n) => {
       plot.line([x, along(x, -distances[n] / length)], "thin grey");
-      if (distances[n]) plot.sample(x, distances[n] > 0);
+      if (labels) plot.sample(x, labels[n]);
+      else if (distances[n]) plot.sample(x, distances[n] > 0);
       else plot.marker(x, "diamond", "ink");
     });
+    const wrong = points.filter((_, n) => labels && (labels[n] ? 1 : -1) * distances[n] <= 0);
+    for (const x of wrong) plot.marker(x, "ring", "hollow purple");
 
     const tip = along(anchor, 1);
     const neck = along(tip, -0.7 / length);
@@ -60,11 +64,14 @@ Stage.run("hyperplane", (stage, { points, normal, anchor }) => {
       step: 0.25,
       move: turn,
     });
+    const sides = [
+      ["positive side:", distances.filter((t) => t > 0).length, "orange"],
+      ["negative side:", distances.filter((t) => t < 0).length, "blue"],
+    ];
     stage.report(
       ["a =", `(${normal.map(signed).join(", ")})`, "green"],
       ["b =", signed(offset)],
-      ["positive side:", distances.filter((t) => t > 0).length, "orange"],
-      ["negative side:", distances.filter((t) => t < 0).length, "blue"],
+      ...(labels ? [["wrong:", `${wrong.length} of ${points.length}`, "purple"]] : sides),
     );
   };
 });

@@ -9,6 +9,15 @@ export const minus = (u, v) => [u[0] - v[0], u[1] - v[1]];
 export const blend = (u, v, t) => [u[0] + t * (v[0] - u[0]), u[1] + t * (v[1] - u[1])];
 export const gap = (u, v) => Math.hypot(...minus(u, v));
 
+// Where a rising function crosses zero, between two ends.
+export function root(rising, low, high) {
+  for (let k = 0; k < 60; k++) {
+    const middle = (low + high) / 2;
+    [low, high] = rising(middle) < 0 ? [middle, high] : [low, middle];
+  }
+  return low;
+}
+
 export const crossEntropyBits = (p, q) =>
   sum(p.map((share, i) => (share > 0 ? -share * Math.log2(q[i]) : 0)));
 

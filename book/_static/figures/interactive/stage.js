@@ -25,9 +25,10 @@ export class Stage {
     this.body.replaceChildren();
     this.axes = [];
     this.plots = add(this.body, "div", { class: "plots" });
-    this.output = add(this.body, "div", { class: "readout", role: "status" });
     this.sliders = add(this.body, "div", { class: "sliders" });
     this.buttons = add(this.body, "div", { class: "buttons" });
+    // The readout comes last, since its height changes and would move what is below it.
+    this.output = add(this.body, "div", { class: "readout", role: "status" });
     this.paint = this.build(this, JSON.parse(this.root.dataset.data));
     this.button("Reset", () => this.start().focus());
     return this.buttons.lastChild;
@@ -112,6 +113,16 @@ export class Stage {
       this.draw();
     };
     return button;
+  }
+
+  // A button that stays down. Its name never changes, or its neighbours would move.
+  toggle(name, set) {
+    const button = this.button(name, () => {
+      const down = button.getAttribute("aria-pressed") === "false";
+      button.setAttribute("aria-pressed", down);
+      set(down);
+    });
+    button.setAttribute("aria-pressed", false);
   }
 
   // Each entry is [name, value, colour].

@@ -50,7 +50,7 @@ Stage.run("tournament", (stage, { names, wins }) => {
 
   const plot = stage.plot({
     alt: "Each player's rating against the steps of fitting",
-    x: [0, STEPS],
+    x: [-0.6, STEPS + 0.5],
     y: [-LIMIT, LIMIT],
     xticks: [0, 2, 4, 6, 8, 10],
     yticks: [-8, -4, 0, 4, 8],
@@ -69,11 +69,18 @@ Stage.run("tournament", (stage, { names, wins }) => {
   return () => {
     const path = [players.map(() => 0)];
     while (path.length <= STEPS) path.push(newtonStep(path.at(-1)));
-    LOOKS.forEach(([shape, colour], i) => {
-      const points = path.map((z, step) => [step, z[i]]);
-      plot.line(points, colour);
-      for (const point of points)
-        if (Math.abs(point[1]) <= LIMIT) plot.marker(point, shape, colour, 0.7);
+    for (const i of players)
+      plot.line(
+        path.map((z, step) => [step, z[i]]),
+        `thin ${LOOKS[i][1]}`,
+      );
+    path.forEach((z, step) => {
+      for (const i of players.filter((k) => Math.abs(z[k]) <= LIMIT)) {
+        // Players who are level, or nearly, stand side by side.
+        const level = players.filter((k) => Math.abs(z[k] - z[i]) < 0.4);
+        const aside = 0.24 * (level.indexOf(i) - (level.length - 1) / 2);
+        plot.marker([step + aside, z[i]], ...LOOKS[i], 0.7);
+      }
     });
     for (const [i, k, show] of pairs) show(wins[i][k], `${wins[i][k]}–${wins[k][i]}`);
     const top = leaders();

@@ -40,6 +40,20 @@ def test_the_die_has_the_required_mean_and_the_packages_entropy(play):
         assert shown == pytest.approx([w, q[-1], ep.entropy(q)], abs=5.1e-4)
 
 
+def test_the_die_reaches_both_ends(play):
+    page = play("die")
+    assert readout(page, 6) == "∞ 1.0000 0.000"
+    assert readout(page, 1) == "-∞ 0.0000 0.000"
+
+
+def test_level_players_do_not_hide_each_other(play):
+    page = play("tournament")
+    readout(page, *[2] * 6)
+    places = [m.get_attribute("transform") for m in page.locator(".axes .marker").all()]
+    across = np.sort([numbers(place)[0] for place in places])
+    assert len(across) == 44 and np.diff(across).min() > 7
+
+
 def test_the_edge_shows_what_the_package_measures(play):
     page = play("edge")
     given = data(page)

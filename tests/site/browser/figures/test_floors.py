@@ -10,7 +10,7 @@ pytestmark = pytest.mark.full
 
 def enter(page, **values):
     for name, value in values.items():
-        page.get_by_role("spinbutton", name=name).fill(str(value))
+        page.get_by_role("textbox", name=name).fill(str(value))
     return page.locator(".readout b").all_inner_texts()
 
 
@@ -37,8 +37,21 @@ def test_each_level_is_the_packages(play, K, rate):
     assert near == "softmax twice"
 
 
+def test_a_loss_is_read_as_typed_and_matched_by_its_digits(play):
+    page = play("floors")
+    assert enter(page, rate="50%", loss="0,693") == enter(page, rate=0.5, loss=0.693)
+    floor = ep.softmax_cross_entropy(0, [1.0, 0])
+    assert f"{floor:.2f}" == "0.31" and floor - 0.31 > 0.01 * floor
+    for loss in "0.31", "0,31", "0.313":
+        assert enter(page, loss=loss)[-1] == "softmax twice"
+    for loss in "0.310", "0.32", "0":
+        assert enter(page, loss=loss)[-1] == "none of these"
+    assert "2.303 or 2303" in enter(page, loss="2,303")[0]
+
+
 @pytest.mark.parametrize(
-    ("name", "value"), [("loss", -1), ("loss", ""), ("classes", 2.5), ("rate", 5)]
+    ("name", "value"),
+    [("loss", -1), ("loss", ""), ("loss", "nan"), ("classes", 2.5), ("rate", 5)],
 )
 def test_an_impossible_number_is_named_and_gets_no_answer(play, name, value):
     page = play("floors")

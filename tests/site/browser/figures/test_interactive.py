@@ -16,10 +16,10 @@ MATHS = "book['figures/interactive/maths.js']"
 EVERY_FIGURE = pytest.mark.parametrize("kind", FIGURES)
 
 
-def control(page, kind):
+def control(page):
     """One thing that can be moved, and its centre on the screen."""
     handles = page.locator(".interactive .handle")
-    if kind == "hulls":
+    if page.locator(".handle.chosen").count():
         found = page.locator(".handle.chosen")
     else:
         found = handles.last if handles.count() else page.get_by_role("slider").last
@@ -84,10 +84,39 @@ def test_moves_and_resets(play, kind, move):
     before, address = readout(page), page.url
     assert page.locator(".key span:visible").count() >= 2
     assert misplaced_labels(page) == []
-    move(page, *control(page, kind))
+    move(page, *control(page))
     assert readout(page) != before and page.url == address
     page.get_by_role("button", name="Reset").click()
     assert readout(page) == before
+
+
+# Work every control, and then lengthen the readout. Give the controls' places each time.
+PLACES = """() => {
+  const all = (selector) => [...document.querySelectorAll(`.interactive ${selector}`)];
+  const seen = new Set();
+  function look() {
+    const origin = all("")[0].getBoundingClientRect();
+    seen.add(all(":is(.axes, input, .buttons button)").map((control) => {
+      const { x, y, width } = control.getBoundingClientRect();
+      return [x - origin.x, y - origin.y, width].map(Math.round);
+    }).join(" "));
+  }
+  look();
+  for (const end of ["max", "min"])
+    for (const input of all("input")) {
+      input.value = input[end];
+      input.dispatchEvent(new Event("input"));
+      look();
+    }
+  for (const button of all(".buttons button")) look(button.click());
+  look(all(".readout")[0].append("more words ".repeat(30)));
+  return [...seen];
+}"""
+
+
+@EVERY_FIGURE
+def test_no_control_moves_when_the_readout_changes(play, kind):
+    assert len(play(kind, viewport=PHONE).evaluate(PLACES)) == 1
 
 
 @EVERY_FIGURE
@@ -251,7 +280,7 @@ def test_loss_readout(play):
 
 def test_hyperplane_readout(play):
     page = play("hyperplane")
-    by_keyboard(page, *control(page, "hyperplane"))
+    by_keyboard(page, *control(page))
     a1, a2, b, positive, negative = numbers(page)
     sides = ep.Hyperplane([a1, a2], b).side(data(page)["points"])
     assert (a1, positive, negative) == (-1, np.sum(sides > 0), np.sum(sides < 0))
@@ -266,7 +295,7 @@ def test_hyperplane_handles_neither_hide_each_other_nor_stick(play):
     assert numbers(page)[:3] == [-0.25, 0, -0.25]  # It stepped over a normal of zero.
 
     # The tip now covers the anchor. Take the anchor, and pull it far past the edge.
-    _, x, y = control(page, "hyperplane")
+    _, x, y = control(page)
     page.mouse.move(x + 8, y)
     page.mouse.down()
     page.mouse.move(0, y - 40)
@@ -278,7 +307,7 @@ def test_hyperplane_handles_neither_hide_each_other_nor_stick(play):
 def test_a_click_adds_a_point_but_a_drag_that_misses_does_not(play):
     page = play("hulls")
     assert sorted(labels(page)) == ["x₊", "x₋", "γ"]
-    _, x, y = control(page, "hulls")
+    _, x, y = control(page)
     handles, count = page.locator(".handle"), len(data(page)["X"])
     by_mouse(page, None, x + 40, y + 60)
     page.mouse.click(x + 14, y + 14)

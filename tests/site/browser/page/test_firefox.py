@@ -57,8 +57,9 @@ def test_figure_follows_the_mouse_and_the_keys_and_resets(visit, kind):
         return page.evaluate(READOUT), page.evaluate(PICTURE)
 
     start = state()
-    control = ".handle.chosen" if kind == "hulls" else ".handle, .sliders input"
-    x, y = centre(page, control)
+    controls = ".handle.chosen", ".handle", ".sliders input"
+    present = (c for c in controls if page.evaluate(f"!!document.querySelector('{c}')"))
+    x, y = centre(page, next(present))
     page.drag((x, y), (x - 20, y + 5), (x - 40, y + 10))
     dragged = state()
     assert dragged[0] != start[0] and dragged[1] != start[1]
