@@ -46,17 +46,7 @@ Stage.run("die", (stage, { faces }) => {
     const w = maths.root((v) => meanAt(v) - mean, -20, 20);
     const q = certain ? faces.map((x) => Number(x === mean)) : softmax(w);
     const infinity = w > 0 ? "∞" : "−∞";
-    faces.forEach((x, i) =>
-      bars.area(
-        [
-          [x - 0.38, 0],
-          [x + 0.38, 0],
-          [x + 0.38, q[i]],
-          [x - 0.38, q[i]],
-        ],
-        "solid blue",
-      ),
-    );
+    faces.forEach((x, i) => bars.bar(x, q[i], "solid blue"));
     for (const end of [1, 6])
       curve.line(
         curve.y.map((y) => [end, y]),

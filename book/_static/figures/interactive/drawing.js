@@ -13,3 +13,4 @@ export function add(parent, tag, attributes = {}, text = "") {
 export const clamp = (value, [low, high]) => Math.min(high, Math.max(low, value));
 export const signed = (value) => String(value).replace("-", "−");
 export const fixed = (value, digits) => signed(value.toFixed(digits).replace(/^-(?=[0.]+$)/, ""));
+export const raised = (power) => [...String(power)].map((c) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[c] ?? "⁻").join("");

@@ -31,18 +31,7 @@ Stage.run("forecast", (stage, { rained }) => {
   return () => {
     const surprises = rained.map((wet) => -Math.log(wet ? forecast : 1 - forecast));
     const mean = maths.sum(surprises) / rained.length;
-    surprises.forEach((height, n) => {
-      const [from, to] = [n + 0.62, n + 1.38];
-      plot.area(
-        [
-          [from, 0],
-          [to, 0],
-          [to, height],
-          [from, height],
-        ],
-        rained[n] ? "solid orange" : "blue",
-      );
-    });
+    surprises.forEach((height, n) => plot.bar(n + 1, height, rained[n] ? "solid orange" : "blue"));
     plot.line(
       plot.x.map((x) => [x, mean]),
       "dashed ink",

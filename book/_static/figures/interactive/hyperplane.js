@@ -18,7 +18,7 @@ Stage.run("hyperplane", (stage, { points, labels, normal, anchor }) => {
   stage.key(
     [labels ? "no" : "negative", "circle", "blue"],
     [labels ? "yes" : "positive", "triangle", "orange"],
-    labels ? ["wrong", "ring", "hollow purple"] : ["on the line", "diamond", "ink"],
+    labels ? ["wrong", "box", "hollow purple"] : ["on the line", "diamond", "ink"],
   );
   const along = (from, t) => from.map((value, j) => value + t * normal[j]);
 
@@ -43,7 +43,7 @@ Stage.run("hyperplane", (stage, { points, labels, normal, anchor }) => {
       else plot.marker(x, "diamond", "ink");
     });
     const wrong = points.filter((_, n) => labels && (labels[n] ? 1 : -1) * distances[n] <= 0);
-    for (const x of wrong) plot.marker(x, "ring", "hollow purple");
+    for (const x of wrong) plot.marker(x, "box", "hollow purple");
 
     const tip = along(anchor, 1);
     const neck = along(tip, -0.7 / length);

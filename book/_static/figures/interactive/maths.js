@@ -28,6 +28,28 @@ export const sigmoidCrossEntropy = (y, logits) =>
   sum(logits.map((z, n) => Math.max(y[n] ? -z : z, 0) + Math.log1p(Math.exp(-Math.abs(z))))) /
   y.length;
 
+export const sigmoid = (z) => 1 / (1 + Math.exp(-z));
+
+export function logSoftmax(logits) {
+  const top = logits.indexOf(Math.max(...logits));
+  const rivals = sum(logits.map((z, i) => (i === top ? 0 : Math.exp(z - logits[top]))));
+  return logits.map((z) => z - logits[top] - Math.log1p(rivals));
+}
+
+// Theta at the start and after each nudge, with the row that was added and those now wrong.
+export function perceptron(X, s, most) {
+  const U = X.map((x, n) => [...x, 1].map((part) => s[n] * part));
+  const run = [];
+  for (let [theta, row] = [[0, 0, 0], -1]; run.length <= most; ) {
+    const wrong = [...U.keys()].filter((n) => sum(U[n].map((part, j) => part * theta[j])) <= 0);
+    run.push({ theta, row, wrong });
+    if (!wrong.length) break;
+    row = wrong.find((n) => n > row) ?? wrong[0];
+    theta = theta.map((part, j) => part + U[row][j]);
+  }
+  return run;
+}
+
 export const distance = (normal, offset, x) => (dot(normal, x) - offset) / Math.hypot(...normal);
 
 // The corners of the convex hull, anticlockwise: a lower chain, then an upper.
@@ -66,7 +88,25 @@ function crossing([a, b], [c, d]) {
   return meet ? [blend(a, b, s)] : [];
 }
 
-// Either a point in both hulls, or the shortest segment and the widest margin.
+// For x in the hull of the points: at most three of them, each with its weight in x.
+export function mixture(x, points) {
+  const same = points.find((u) => gap(u, x) < TOUCHING);
+  if (same) return [[same, 1]];
+  const sides = edges(hull(points));
+  const side = sides.find((ends) => gap(x, nearestOnEdge(x, ends)) < TOUCHING);
+  if (side) return side.map((u, k) => [u, gap(x, side[1 - k]) / span(side)]);
+  // Cut the hull into triangles. A corner's weight is the share of area across from it.
+  const area = (u, v, w) => cross(minus(v, u), minus(w, u));
+  return sides
+    .slice(1, -1)
+    .map((ends) => [sides[0][0], ...ends])
+    .map((three) => three.map((u, k) => [u, area(...three.with(k, x)) / area(...three)]))
+    .find((parts) => parts.every(([, weight]) => weight > -TOUCHING))
+    .filter(([, weight]) => weight > TOUCHING);
+}
+
+// Either the shortest segment and the widest margin, or two points that are in both hulls:
+// a central one, and the simplest, which is a sample if any will do.
 export function separate(negative, positive) {
   const [low, high] = [negative, positive].map((points) => edges(hull(points)));
   const shared = [
@@ -75,7 +115,8 @@ export function separate(negative, positive) {
     ...low.flatMap((one) => high.flatMap((other) => crossing(one, other))),
   ];
   if (shared.length) {
-    return { point: [0, 1].map((j) => sum(shared.map((x) => x[j])) / shared.length) };
+    const point = [0, 1].map((j) => sum(shared.map((x) => x[j])) / shared.length);
+    return { point, simplest: shared[0] };
   }
   const segment = [
     ...negative.flatMap((x) => high.map((side) => [x, nearestOnEdge(x, side)])),

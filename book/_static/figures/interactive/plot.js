@@ -3,13 +3,14 @@ import { add, clamp, signed } from "./drawing.js";
 import * as maths from "./maths.js";
 
 export class Plot {
-  static MARGIN = { left: 52, right: 16, top: 12, bottom: 46 };
+  static MARGIN = { left: 60, right: 16, top: 12, bottom: 46 };
   static SHAPES = {
     circle: "M-5,0a5,5 0 1,0 10,0a5,5 0 1,0 -10,0",
     triangle: "M0,-6.5L6,4.5H-6Z",
     square: "M-4.5,-4.5h9v9h-9Z",
     diamond: "M0,-7L7,0L0,7L-7,0Z",
     ring: "M-10,0a10,10 0 1,0 20,0a10,10 0 1,0 -20,0",
+    box: "M-9,-9h18v18h-18Z",
     arrow: "M0,-7L7,2H2.5V9H-2.5V2H-7Z",
     line: "M-11,0H11",
     patch: "M-11,-7h22v14h-22Z",
@@ -52,7 +53,7 @@ export class Plot {
       add(axes, "text", { x: -7, y: y + 5, class: "end" }, label);
     }
     add(axes, "text", { x: this.w / 2, y: this.h + 40 }, this.xlabel);
-    add(axes, "text", { transform: `translate(-38,${this.h / 2})rotate(-90)` }, this.ylabel);
+    add(axes, "text", { transform: `translate(-46,${this.h / 2})rotate(-90)` }, this.ylabel);
   }
 
   pixel([x, y]) {
@@ -70,6 +71,31 @@ export class Plot {
 
   area(points, look) {
     this.line(points, `area ${look}`, "Z");
+  }
+
+  // The graph of a function, across the whole plot.
+  curve(f, look) {
+    const xs = Array.from(
+      { length: 301 },
+      (_, k) => this.x[0] + (k / 300) * (this.x[1] - this.x[0]),
+    );
+    this.line(
+      xs.map((x) => [x, f(x)]),
+      look,
+    );
+  }
+
+  bar(x, height, look) {
+    const [from, to] = [x - 0.38, x + 0.38];
+    this.area(
+      [
+        [from, 0],
+        [to, 0],
+        [to, height],
+        [from, height],
+      ],
+      look,
+    );
   }
 
   marker(point, shape, look, size = 1) {

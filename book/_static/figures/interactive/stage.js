@@ -57,7 +57,8 @@ export class Stage {
     }
   }
 
-  // Returns a function that shows a value, and the words for it, on the slider.
+  // Returns a function that shows a value, and the words for it, on the slider. It can also
+  // set a new upper end.
   slider(name, range, move, look = "") {
     const label = add(this.sliders, "label");
     add(label, "span", { class: look }, name);
@@ -99,7 +100,8 @@ export class Stage {
       if (touch && !touch.scrolls && "value" in touch) apply(touch.value);
       touch = null;
     });
-    return (value, words) => {
+    return (value, words, max = range.max) => {
+      input.max = max;
       input.value = value;
       input.setAttribute("aria-valuetext", words);
       shown.textContent = words;

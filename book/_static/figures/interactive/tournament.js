@@ -78,7 +78,8 @@ Stage.run("tournament", (stage, { names, wins }) => {
       for (const i of players.filter((k) => Math.abs(z[k]) <= LIMIT)) {
         // Players who are level, or nearly, stand side by side.
         const level = players.filter((k) => Math.abs(z[k] - z[i]) < 0.4);
-        const aside = 0.24 * (level.indexOf(i) - (level.length - 1) / 2);
+        const apart = Math.min(0.96 / level.length, 100 / plot.w);
+        const aside = apart * (level.indexOf(i) - (level.length - 1) / 2);
         plot.marker([step + aside, z[i]], ...LOOKS[i], 0.7);
       }
     });

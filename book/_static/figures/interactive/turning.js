@@ -1,5 +1,5 @@
 // Scrub through training time. Both paths were computed when the book was built.
-import { fixed } from "./drawing.js";
+import { fixed, raised } from "./drawing.js";
 import { Stage } from "./stage.js";
 
 Stage.run("turning", (stage, film) => {
@@ -27,7 +27,6 @@ Stage.run("turning", (stage, film) => {
   );
   const range = { min: 0, max: log_times.length - 1, step: 1 };
   const show = stage.slider("time t", range, (index) => (k = index));
-  const raised = (power) => [...String(power)].map((c) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[c]).join("");
   const time = (power) =>
     power < 4
       ? String(Number((10 ** power).toPrecision(2)))

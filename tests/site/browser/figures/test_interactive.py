@@ -86,11 +86,11 @@ def test_moves_and_resets(play, kind, move):
     assert misplaced_labels(page) == []
     move(page, *control(page))
     assert readout(page) != before and page.url == address
-    page.get_by_role("button", name="Reset").click()
+    page.locator(".interactive").get_by_role("button", name="Reset").click()
     assert readout(page) == before
 
 
-# Work every control, and then lengthen the readout. Give the controls' places each time.
+# Work every control, then lengthen the readout, and see where the controls have been.
 PLACES = """() => {
   const all = (selector) => [...document.querySelectorAll(`.interactive ${selector}`)];
   const seen = new Set();
