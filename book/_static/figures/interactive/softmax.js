@@ -27,7 +27,11 @@ Stage.run("softmax", (stage, { names, logits, truth }) => {
     yticks: [0, 0.5, 1],
     ylabel: "probability",
   });
-  stage.key(["the true class", "patch", "solid orange"], ["the others", "patch", "blue"]);
+  stage.key(
+    ["the true class", "patch", "solid orange"],
+    ["the others", "patch", "blue"],
+    ["divided by T", "patch", "hollow dashed ink"],
+  );
   const shows = names.map((name, i) =>
     stage.slider(name, { min: -MOST, max: MOST, step: 0.25 }, (value) => (logits[i] = value)),
   );
@@ -39,6 +43,7 @@ Stage.run("softmax", (stage, { names, logits, truth }) => {
     logs.forEach((log, i) => {
       const [p, look] = [Math.exp(log), i === truth ? "solid orange" : "blue"];
       scores.bar(i, logits[i], look);
+      if (temperature !== 1) scores.bar(i, logits[i] / temperature, "hollow dashed ink");
       shares.bar(i, p, look);
       shares.text([i, p], fixed(p, 3), "", [0, -5]);
       shows[i](logits[i], fixed(logits[i], 2));
