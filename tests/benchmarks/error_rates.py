@@ -30,7 +30,8 @@ def alarms(truth, case, world, trials=500):
 
 
 def run():
-    write_table("equal-models", [wins(*case) for case in worlds.EQUAL_MODELS.items()])
+    equal = worlds.EQUAL_MODELS | worlds.SKEWED_GAINS
+    write_table("equal-models", [wins(*case) for case in equal.items()])
     write_table("better-models", [wins(*case) for case in worlds.BETTER_MODELS.items()])
     rows = [alarms("calibrated", *case) for case in worlds.CALIBRATED.items()]
     rows += [alarms("not calibrated", *case) for case in worlds.MISCALIBRATED.items()]

@@ -32,7 +32,7 @@ def test_a_real_gain_is_found(case):
 
 @pytest.mark.parametrize("confidence", [0.8, 0.95, 0.99])
 def test_without_skew_the_interval_is_students(confidence):
-    old, new = np.r_[OLD, NEW] + 0.25, np.r_[NEW, OLD]
+    old, new = np.r_[OLD, NEW] + 5.25, np.r_[NEW, OLD] + 5  # No row is a risk.
     expected = stats.ttest_rel(old, new).confidence_interval(confidence)
     result = ep.compare_losses(old, new, confidence=confidence)
     assert result.gain == pytest.approx(0.25)
@@ -50,7 +50,7 @@ def test_the_long_tail_gets_the_end_that_solves_halls_equation():
 
     low = stats.ttest_rel(old, NEW).confidence_interval().low
     expected = low, optimize.brentq(excess, 0, 100)
-    assert ep.compare_losses(old, NEW).interval == pytest.approx(expected)
+    assert ep.compare_losses(old + 5, NEW + 5).interval == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("case", worlds.EQUAL_MODELS)
@@ -95,6 +95,22 @@ def test_a_model_without_mistakes_wins_only_with_enough_rows():
     assert "both models made too few mistakes" in repr(compared(20))
     assert compared(200).winner == "new"
     assert compared(10_000, right=1).winner is None  # One mistake would cost inf.
+
+
+def test_a_risk_that_was_never_seen_counts_as_a_fair_bet():
+    # On 100 coin tosses the two agree. On 100 easy rows both are right.
+    old, new = (-np.log([0.5] * 100 + [right] * 100) for right in (0.998, 0.97))
+    wins, loses = math.log(0.998 / 0.97), math.log(0.03 / 0.002)
+    error = math.hypot(stats.sem(old - new), math.sqrt(100 * wins * loses) / 200)
+    high = -wins / 2 + stats.t.ppf(0.975, 199) * error
+    assert ep.compare_losses(old, new).interval[1] == pytest.approx(high)
+    assert high > 0
+
+
+def test_one_loss_that_was_rounded_to_zero_does_not_block_a_verdict():
+    old, new = np.tile(OLD, 10) + 0.5, np.tile(NEW, 10)
+    new[0] = 0
+    assert ep.compare_losses(old, new).winner == "new"
 
 
 def test_a_model_does_not_beat_itself():

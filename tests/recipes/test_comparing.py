@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import log_loss
 
+import entroplane as ep
 from tests.information import worlds
 from tests.site.recipes import follow
 
@@ -114,7 +115,9 @@ def test_grouped_rows_count_as_their_groups():
     expected = log_loss(got.y, got.P_old) - log_loss(got.y, got.P_new)
     assert got.result.gain == pytest.approx(expected)
     plain = stats.ttest_rel(got.old[::10], got.new[::10]).confidence_interval()
-    assert np.ptp(got.result.interval) == pytest.approx(np.ptp(plain), rel=0.1)
+    once = ep.compare_losses(got.old[::10], got.new[::10]).interval
+    assert got.result.interval == pytest.approx(once)
+    assert np.ptp(plain) <= np.ptp(once) < 1.2 * np.ptp(plain)
     assert np.ptp(follow(GROUPS, groups=range(300)).result.interval) < np.ptp(plain) / 3
 
 

@@ -31,6 +31,8 @@ from .._results import Result, count
 _FEW = 5
 # A mistake gives the truth a half or less. The margin admits a rounded log 2.
 _MISTAKE = 0.69
+# The sample speaks for setbacks up to this many times those that it holds.
+_BEYOND = 1.25
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -47,7 +49,7 @@ class LossComparison(Result):
     confidence : float
         The level of the interval.
     caution : str
-        Why the interval had to be widened, or "" if it was not.
+        What the rows have too few of, or "" if they have enough.
     """
 
     gain: float
@@ -76,34 +78,41 @@ class LossComparison(Result):
         ).strip()
 
 
-def skewed_interval(
-    gains: Floats, group: Indices, groups: float, tail: float
-) -> tuple[float, float]:
-    """Student's interval for the mean, stretched on the side of the long tail."""
-    from scipy.special import stdtrit
-
-    # How far the mean moves when each group is left out: the jackknife.
-    mean, sizes = gains.mean(), np.bincount(group)
-    moves = np.bincount(group, gains - mean) / (len(gains) - sizes)
+def jackknife(gains: Floats, group: Indices) -> tuple[float, float]:
+    """The standard error and skew of the mean, by leaving out each group in turn."""
+    sizes = np.bincount(group)
+    moves = np.bincount(group, gains - gains.mean()) / (len(gains) - sizes)
     if not (largest := abs(moves).max()):
-        return mean, mean
+        return 0.0, 0.0
     moves /= largest  # Their cubes could overflow, or vanish.
     error = largest * math.sqrt(moves @ moves * (1 - 1 / len(sizes)))
-    skew = np.sum(moves**3) / (moves @ moves) ** 1.5
+    return error, float(np.sum(moves**3) / (moves @ moves) ** 1.5)
 
+
+def stretched(t: float, skew: float) -> float:
+    """How many standard errors below the sample's mean the true one may lie."""
     # Hall's cubic t + skew t²/3 + skew² t³/27 + skew/6 removes the skew from the
-    # t statistic. We invert it at the two quantiles.
-    plain = stdtrit(groups - 1, tail) * np.array([-1, 1])
-    root = np.cbrt(1 + skew * (plain - skew / 6))
-    hall = 3 * (plain - skew / 6) / (root**2 + root + 1)
-    ends = mean - error * np.append(plain, hall)
-    return ends.min(), ends.max()
+    # t statistic. We invert it, but never shorten Student's interval.
+    root = np.cbrt(1 + skew * (t - skew / 6))
+    return max(t, 3 * (t - skew / 6) / (root**2 + root + 1))
 
 
-def cost_of_a_mistake(losses: Floats) -> float:
-    """What a typical row would have cost, had the model's answer been wrong."""
+def other_outcome(losses: Floats | np.floating) -> Floats:
+    """What each row would have cost, had the truth been otherwise."""
     with np.errstate(divide="ignore"):  # A loss of 0 is certainty.
-        return -np.log(-np.expm1(-np.median(losses)))
+        return -np.log(-np.expm1(-losses))
+
+
+def unseen_risks(mine: Floats, theirs: Floats, group: Indices) -> tuple[float, float]:
+    """Of risks beyond any that I was seen to pay: their standard error, and the top."""
+    worst = np.zeros(group.max() + 1)
+    np.maximum.at(worst, group, mine - theirs)
+    # A loss that was rounded to 0 stands for a small one.
+    risk = np.subtract(*other_outcome(np.maximum([mine, theirs], 2.0**-53)))
+    risk[risk <= _BEYOND * np.sort(worst)[-_FEW]] = 0
+    # A fair bet that wins a or loses b has the variance ab.
+    spread = np.bincount(group, np.sqrt(abs(risk * (theirs - mine)))) / len(mine)
+    return math.sqrt(spread @ spread), risk.max()
 
 
 @allow_underflow
@@ -139,7 +148,10 @@ def compare_losses(
     for skew. Unequal groups count as fewer, and under five give no verdict. A
     *mistake* is a row whose truth was given a half or less. If a model has mistakes
     in fewer than five groups, the interval allows for those that luck may have kept
-    out of the sample. See the :ref:`measured error rates <error-rates>`.
+    out of the sample. It also allows for rows on which a model risked more than it
+    was seen to lose. But no interval can allow for every rare loss, so a few dozen
+    groups with very skewed gains can still mislead it. See the
+    :ref:`measured error rates <error-rates>`.
 
     It compares two fitted models. To compare two methods, train each several times.
 
@@ -149,10 +161,12 @@ def compare_losses(
     >>> old, new = [0.9, 0.3, 1.4, 0.2] * 10, [0.7, 0.1, 1.5, 0.1] * 10
     >>> compare_losses(old, new)
     The new model is better.
-    The new model gains 0.1 (95% interval: 0.0558 to 0.14).
+    The new model gains 0.1 (95% interval: 0.00415 to 0.14).
     >>> print(compare_losses(old, new, groups=[1, 2, 3, 4] * 10).winner)
     None
     """
+    from scipy.special import stdtrit
+
     fix = "pass a level between 0 and 1, such as 0.95"
     confidence = as_between("confidence", confidence, 0.001, 1, fix)
     losses = {"old": _as_losses("old", old), "new": _as_losses("new", new)}
@@ -175,14 +189,21 @@ def compare_losses(
         caution = f"There is too little to go on: {found}."
         return LossComparison(gain, (-math.inf, math.inf), confidence, caution)
 
+    t, (error, skew) = -stdtrit(effective - 1, tail), jackknife(gains, group)
     # Something can happen -log(tail) times on average, and by luck not be seen.
-    room, careful = {"old": 0.0, "new": 0.0}, []
-    for name, loss in losses.items():
-        if len(np.unique(group[loss.ravel() >= _MISTAKE])) < _FEW:
-            room[name] = -math.log(tail) / effective * cost_of_a_mistake(loss)
+    missed = -math.log(tail) / effective
+    reach, careful = {}, []  # How much worse than it seems each model may be.
+    for name, rival, sign in ("old", "new", -1), ("new", "old", 1):
+        mine, theirs = losses[name].ravel(), losses[rival].ravel()
+        seen = error * stretched(t, sign * skew)
+        # Cheap mistakes on hard rows say nothing of costly ones on easy rows.
+        hidden, top = unseen_risks(mine, theirs, group)
+        unseen = min(t * math.hypot(error, hidden), seen + missed * top)
+        if len(np.unique(group[mine >= _MISTAKE])) < _FEW:
+            seen += missed * other_outcome(np.median(mine))
             careful.append(f"the {name} model")
-    low, high = skewed_interval(gains, group, effective, tail)
-    interval = float(low - room["new"]), float(high + room["old"])
+        reach[name] = float(max(seen, unseen))
+    interval = gain - reach["new"], gain + reach["old"]
     who = "both models" if len(careful) == 2 else "".join(careful)
     caution = who and f"It is widened, as {who} made too few mistakes to judge by."
     return LossComparison(gain, interval, confidence, caution)
