@@ -74,7 +74,26 @@ def test_grouped_data_gives_the_answers_of_the_full_table():
     said = follow(GROUPED, groups=groups).printed
     row = re.search(r"(?m)^drug(.*)", said)[1].split()
     expected = np.exp([peer.coef_[0], *peer.conf_int(method="pl")[0]])
-    np.testing.assert_allclose(np.array(row[1:4], float), expected, rtol=2e-3)
+    np.testing.assert_allclose(np.array(row[:3], float), expected, rtol=2e-3)
+
+
+def test_no_recipe_prints_a_raised_risk_for_a_level_with_no_cases():
+    groups = pd.DataFrame(np.eye(3)[:, 1:], columns=["b", "c"]).assign(
+        ward=list("abc"), events=[3, 100, 0], trials=[1000, 500, 20]
+    )
+    rows = groups.loc[groups.index.repeat(groups.trials)]
+    rows = rows.assign(ill=rows.groupby("ward").cumcount() < rows.events)
+    for got in (
+        follow(GROUPED, groups=groups, features=["b", "c"]),
+        follow(
+            "why-did-my-logistic-regression-blow-up", X=rows[["b", "c"]], y=rows.ill
+        ),
+    ):
+        assert got.fit.coef[1] > 0 and got.report.iloc[1, 0] > 1
+        assert re.search(r"(?m)^c +NaN", got.printed)
+    data = {"outcome": "ill", "features": ["ward"], "formula": "ward"}
+    said = follow(FORMULA, table=rows, **data).printed
+    assert "– ward[T.c]" in said and "– ward[T.b]" not in said
 
 
 @pytest.mark.parametrize("events", [[21, 5], [21, 21], [21, 0], [None, 5], [-1, 5]])
