@@ -66,6 +66,17 @@ def test_a_wrong_earlier_step_is_named_only_if_it_is_called():
     assert "`2 * h` apart" in said and "log_softmax" not in said
 
 
+def test_a_list_from_an_earlier_step_is_named_where_it_does_harm():
+    listed = altered(
+        "losses",
+        "log_softmax",
+        "shifted - np.log(totals)",
+        "list(shifted - np.log(totals))",
+    )
+    said = verdict("losses", "cross_entropy", log_softmax=listed)
+    assert "mend step 2" in said and "turn your list" in said
+
+
 @pytest.mark.parametrize(
     ("lab", "ending"),
     [

@@ -1,6 +1,6 @@
 // Read a number as people type it, and judge it by the digits that they gave.
 
-const HOW = "Type a number, such as 0.25, 1/4, 25% or inf.";
+const HOW = "Work it out to a number, such as 0.25, 1/4, 25% or inf.";
 const DECIMAL = /^([-+]?)(\d*)\.?(\d*)(?:e([-+]?\d+))?$/;
 
 function withPoint(text) {

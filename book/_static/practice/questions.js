@@ -46,14 +46,8 @@ for (const ask of document.querySelectorAll(".ask")) {
     }
     // The question's own unit may follow the number, as in "0.69 nats".
     const unit = (all, word) => (units.some((own) => [word, `${word}s`].includes(own)) ? "" : all);
-    return judge(
-      readNumber(
-        typed()
-          .toLowerCase()
-          .replace(/(?<=\d) *(\p{L}{3,}) *$/u, unit),
-      ),
-      values.map(Number),
-    );
+    const words = typed().toLowerCase().replace("°", "degrees");
+    return judge(readNumber(words.replace(/(?<=\d) *(\p{L}{3,}) *$/u, unit)), values.map(Number));
   }
 
   function say(verdict, ...more) {

@@ -115,7 +115,10 @@ class Lab:
         for number, other in enumerate(earlier if fault else [], 1):
             used = watched.names.get(other)
             is_used = getattr(used, "__code__", None) in watched.called
-            if used and is_used and (cause := self.steps[other].fault(_Watched(used))):
+            if not (used and is_used):
+                continue
+            cause = self.steps[other].fault(again := _Watched(used))
+            if cause := cause or (again.gave_a_list and A_LIST):
                 _announce(
                     f"This calls your `{other}`, so mend step {number} first, or use "
                     f"the book's answer to it. There the check says: {cause}"
@@ -224,7 +227,8 @@ def _explain(
         if not why:
             if symptom and got is None and k > 0:
                 symptom = "Your function returns `None` for this call."
-            advice = case.note or ("" if judged or got is None else step.advice)
+            is_plain = judged or got is None or isinstance(got, NameError)
+            advice = case.note or ("" if is_plain else step.advice)
             if not (symptom or judged or case.note):
                 symptom = "Your function gives another result."
             why = " ".join(filter(None, [symptom, judged, advice]))
@@ -244,6 +248,10 @@ def _symptom(got: Any, expected: Any) -> str | None:
     """What is wrong with a result's form, whatever its values."""
     if isinstance(got, _Endless):
         return "Your function ran so long that it was stopped. Does a loop never end?"
+    if isinstance(got, NameError):
+        return (
+            f"Nothing on this page has defined `{got.name}`. Define it, or import it."
+        )
     if isinstance(got, Exception):
         return "Your function stopped with an error."
     if expected is None or isinstance(expected, Exception):

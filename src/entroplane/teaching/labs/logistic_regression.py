@@ -263,8 +263,8 @@ def judge_fit(theta: Array, A: Array, y: Array, strength: float) -> str | None:
         if np.allclose(theta, weights, rtol=1e-3, atol=1e-3):
             return why
     return (
-        "That is not the minimum. Add the penalty to the gradient and the Hessian, "
-        "and take enough steps."
+        "That is not the minimum. Add the penalty to the gradient and to the Hessian's "
+        "diagonal alone, and take enough steps."
     )
 
 
@@ -274,14 +274,14 @@ FIT = Step(
         case(**FOUR, strength=0.1),
         case(**FIVE, strength=1.0),
         case(
-            "These classes are separable, so the Hessian needs the penalty too.",
+            "These classes are separable. The Hessian's diagonal needs the penalty.",
             **APART,
             strength=0.01,
         ),
     ],
     {},
     judge_fit,
-    advice="Add the penalty to both the gradient and the Hessian.",
+    advice="Add the penalty to the gradient, and to the Hessian's diagonal alone.",
 )
 
 check = Lab(

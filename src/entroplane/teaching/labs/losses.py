@@ -355,6 +355,9 @@ PERPLEXITY = Step(
         "That scores the padding as class 0. Leave those positions out.": lambda c, z: (
             perplexity(np.maximum(c, 0), z)
         ),
+        "That leaves out the label 0, which is a real class. Only -100 is padding.": (
+            lambda c, z: perplexity(np.where(c > 0, c, PADDING), z)
+        ),
         "That gives each text the same weight. Give each token the same weight.": (
             lambda c, z: np.exp(np.mean(list(map(mean_loss, c, z))))
         ),

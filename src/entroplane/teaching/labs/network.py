@@ -60,7 +60,8 @@ FEATURES = Step(
             A @ W.T
         ),
     },
-    advice="The scores are a product of `A` and `W.T`, with a row for each sample.",
+    advice="The scores are `A @ W.T`. `np.maximum` compares each with 0, and `np.max` "
+    "does not.",
 )
 
 
@@ -268,7 +269,8 @@ ACCURACY = Step(
             partial(accuracy, cut=0.5)
         ),
     },
-    advice="Compare each answer with its label, and take the mean of the matches.",
+    advice="Compare each answer with its label, and take the mean of the matches. "
+    "`z > 0 == y` needs brackets.",
 )
 
 check = Lab(

@@ -247,11 +247,14 @@ def best_amount(a: Array, change: Array, most: float) -> float:
     return min(max(bottom(a, change), 0.0), most)
 
 
+SOME_ZEROS = "This `change` is not all zeros. Look at your test for that."
 BEST_AMOUNT = Step(
     best_amount,
     [
-        case(a=[1.0, 1], change=[-4.0, 0], most=1.0),
+        case(a=[1.0, 1], change=[-4.0, 1], most=1.0),
         case(a=[3.0, 1, 2], change=[-2.0, 1, -3], most=1.0),
+        case(SOME_ZEROS, a=[-1.0, 1], change=[4.0, -4], most=1.0),
+        case(SOME_ZEROS, a=[1.0, 1], change=[0.0, -4], most=1.0),
         case("The amount may not pass `most`.", a=[3.0, 1], change=[-1.0, 0], most=0.5),
         case("The amount may not be negative.", a=[1.0, 1], change=[2.0, 0], most=1.0),
         case(
@@ -302,7 +305,10 @@ def judge_weights(alpha: Array, X: Array, s: Array, rounds: int) -> str | None:
     if alpha.min() < 0:
         return "A weight is negative. Never move more than the far sample has."
     if not totals_are_one(s, alpha):
-        return f"{TOTALS} Take from one sample what you give to another of its class."
+        return (
+            f"{TOTALS} Start them so, and take from one sample what you give to "
+            "another of its class. Are `near` and `far` row numbers in all of `X`?"
+        )
     yours, least = gap(X, s, alpha), gap(X, s, nearest_weights(X, s, rounds))
     if yours <= least + 1e-3:
         return None

@@ -38,9 +38,9 @@ TRIALS = [
     ("124", [123], ""),
     ("0", [0.004], "too rough"),
     ("-inf", ["Infinity"], ""),
-    ("1e999x", ["Infinity"], "Type a number"),
+    ("1e999x", ["Infinity"], "to a number"),
     ("1,386", [1.386], "could mean 1.386 or 1386"),
-    *((x, [5.5], "Type a number") for x in ("", "1 1/2", "1/0", "1,2,3", "<b>", ".")),
+    *((x, [5.5], "to a number") for x in ("", "1 1/2", "1/0", "1,2,3", "<b>", ".")),
 ]
 
 
@@ -97,7 +97,7 @@ def test_a_choice_by_pointer_and_a_number_with_its_unit(visit):
 
     page = visit("cross-entropy/log-loss", formulas=False)
     hands = InChromium(page)
-    for typed, said in ("6.91 nats", "Correct."), ("6.91 bits", "Type a number"):
+    for typed, said in ("6.91 nats", "Correct."), ("6.91 bits", "to a number"):
         hands.click("#exercise-1 input")
         hands.chord("Control+a")
         hands.type(f"{typed}\n")
