@@ -96,6 +96,14 @@ def test_no_recipe_prints_a_raised_risk_for_a_level_with_no_cases():
     assert "– ward[T.c]" in said and "– ward[T.b]" not in said
 
 
+@pytest.mark.parametrize("small", "abc")
+def test_a_formula_gives_no_p_value_whichever_level_is_too_small(small):
+    wards = [ward for ward in "abc" for _ in range(10 if ward == small else 300)]
+    table = pd.DataFrame({"ward": wards, "ill": np.arange(610) % 100 == 50})
+    data = {"outcome": "ill", "features": ["ward"], "formula": "ward"}
+    assert "ward: too few cases" in follow(FORMULA, table=table, **data).printed
+
+
 @pytest.mark.parametrize("events", [[21, 5], [21, 21], [21, 0], [None, 5], [-1, 5]])
 def test_grouped_data_refuses_impossible_counts(events):
     groups = pd.DataFrame({"drug": [0, 1], "events": events, "trials": 20})
