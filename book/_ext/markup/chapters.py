@@ -19,6 +19,23 @@ COMPUTED = "\N{OBJECT REPLACEMENT CHARACTER}"
 TYPED = re.compile(rf"(?i)\bchapters?\s+({COMPUTED}(,|\s+(and|or|to))\s+)*\d+")
 
 
+def chapter_link(
+    page: str, label: str, number: int, wording: str = "Chapter {}"
+) -> addnodes.pending_xref:
+    text = wording.format(number)
+    return addnodes.pending_xref(
+        "",
+        nodes.inline(text, text),
+        refdoc=page,
+        refdomain="std",
+        reftype="ref",
+        reftarget=label,
+        refexplicit=True,
+        refwarn=True,
+        chapter=number,
+    )
+
+
 class Chapter(SphinxRole):
     def __init__(self, wording: str) -> None:
         self.wording = wording
@@ -34,18 +51,7 @@ class Chapter(SphinxRole):
                 location=self.get_location(),
             )
             return [], []
-        text = self.wording.format(number)
-        link = addnodes.pending_xref(
-            self.rawtext,
-            nodes.inline(text, text),
-            refdoc=self.env.docname,
-            refdomain="std",
-            reftype="ref",
-            reftarget=label,
-            refexplicit=True,
-            refwarn=True,
-            chapter=number,
-        )
+        link = chapter_link(self.env.docname, label, number, self.wording)
         self.set_source_info(link)
         return [link], []
 

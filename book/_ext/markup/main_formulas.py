@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import directives
-from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
 from .. import sources
+from .chapters import chapter_link
 
 logger = logging.getLogger(__name__)
 
@@ -99,16 +99,7 @@ class Gather(SphinxPostTransform):
     def entry(
         self, chapter: int, title: str, label: str, latex: str, meaning: nodes.paragraph
     ) -> nodes.container:
-        link = addnodes.pending_xref(
-            "",
-            nodes.inline("", f"Chapter {chapter}"),
-            refdoc=self.env.docname,
-            refdomain="std",
-            reftype="ref",
-            reftarget=label,
-            refexplicit=True,
-            refwarn=True,
-        )
+        link = chapter_link(self.env.docname, label, chapter)
         words = [part.deepcopy() for part in meaning.children]
         line = nodes.paragraph("", "", nodes.strong("", f"{title}. "), *words)
         line += [nodes.Text(" "), link]
