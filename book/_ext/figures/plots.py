@@ -12,6 +12,8 @@ from ..page import scripts
 
 logger = logging.getLogger(__name__)
 COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}\b")
+UNSEEN = re.compile(r'(?ms)<metadata>.*</metadata>|<!--.*?-->|(?<=<g) id="\w+_\d+"|^ +')
+PLACES = re.compile(r' (?:d|x|y)="[^"]*"|translate\([^)]*\)')
 PIXELS_PER_POINT = 1.44  # A little over life size, to match the text.
 
 
@@ -32,10 +34,21 @@ def process(app: Sphinx, doctree: nodes.document) -> None:
             image.replace_self(light_and_dark(app, image, figure["names"][0]))
 
 
+def compact(svg: str) -> str:
+    """Drop what is not drawn, and give places to a hundredth of a point.
+
+    The metadata also holds the time of day, which would make every build differ.
+    """
+
+    def rounded(place: re.Match[str]) -> str:
+        return re.sub(r"\d+\.\d{3,}", lambda x: f"{float(x[0]):.2f}", place[0])
+
+    return re.sub(r" ?\n+", " ", PLACES.sub(rounded, UNSEEN.sub("", svg)))
+
+
 def light_and_dark(app: Sphinx, image: nodes.image, name: str) -> nodes.container:
     source = Path(app.env.relfn2path(image["uri"])[1])
-    # The metadata holds the time of day, which would make every build differ.
-    light = re.sub(r"(?s)<metadata>.*</metadata>", "", source.read_text("utf-8"))
+    light = compact(source.read_text("utf-8"))
     palette = app.config.dark_palette
     if strays := set(COLOUR.findall(light)) - set(palette):
         logger.warning(
