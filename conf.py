@@ -67,11 +67,15 @@ napoleon_use_param = napoleon_use_rtype = False
 
 mathjax_path = "mathjax/startup.js"
 mathjax4_config = {
-    # These parts weigh 100 kB less than the single file, which adds a menu and speech.
-    "loader": {"load": ["input/tex-full", "output/chtml", "a11y/assistive-mml"]},
-    # Without "noundefined" an unknown command is an error, not just red text.
-    "tex": {"packages": {"[-]": ["noundefined"]}},
-}
+    # The single file weighs far more: it adds a menu, speech and TeX that goes unused.
+    "loader": {
+        "load": [
+            "input/tex-base", "[tex]/ams", "[tex]/boldsymbol",
+            "output/chtml", "a11y/assistive-mml",
+        ]
+    },
+    "tex": {"packages": {"[+]": ["ams", "boldsymbol"]}},
+}  # fmt: skip
 
 html_theme = "sphinx_book_theme"
 templates_path = ["book/_templates"]

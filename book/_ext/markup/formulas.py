@@ -12,7 +12,6 @@ from sphinx.util import logging
 
 logger = logging.getLogger(__name__)
 PARSER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
-SCRIPTS = ["startup", "core", "input/tex-full", "output/chtml", "a11y/assistive-mml"]
 FONTS = "output/chtml/fonts"
 NOTICE = "MathJax, by the MathJax Consortium, is under the following licence.\n"
 
@@ -60,8 +59,9 @@ def copy_mathjax(app: Sphinx) -> None:
         source = package.locate_file("sphinx-mathjax-offline/static/mathjax")
         target = app.outdir / "_static" / "mathjax"
         shutil.copytree(f"{source}/{FONTS}", target / FONTS, dirs_exist_ok=True)
-        for script in SCRIPTS:
-            (target / script).parent.mkdir(exist_ok=True)
+        for part in ["startup", "core", *app.config.mathjax4_config["loader"]["load"]]:
+            script = part.replace("[tex]", "input/tex/extensions")
+            (target / script).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(f"{source}/{script}.js", target / f"{script}.js")
         # That package omits the licence's text, which Sphinx's `packaging` carries.
         licence = distribution("packaging").read_text("licenses/LICENSE.APACHE")

@@ -118,7 +118,7 @@ class Lab:
             if not (used and is_used):
                 continue
             cause = self.steps[other].fault(again := _Watched(used))
-            if cause := cause or (again.gave_a_list and A_LIST):
+            if cause := cause or (A_LIST if again.gave_a_list else None):
                 _announce(
                     f"This calls your `{other}`, so mend step {number} first, or use "
                     f"the book's answer to it. There the check says: {cause}"
