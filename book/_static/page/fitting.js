@@ -15,9 +15,10 @@ addEventListener("DOMContentLoaded", async () => {
   // only then inside brackets. Each rule has the depth of brackets at which it applies.
   const RELATION = "mjx-mo[space='4']"; // What follows a relation has the same space.
   const sign = (part) => part.matches("mjx-mo[space='3']:has(.mjx-c2B, .mjx-c2212)");
+  const lone = (part) => part.matches(":is(mjx-mi, mjx-msub):first-child"); // As in "L = ...".
   const BREAKS = [
     [0, (_, last) => parseFloat(last.querySelector(":scope > mjx-mspace")?.style.width) >= 1],
-    [0, (part, last) => part.matches(RELATION) && !last.matches(RELATION)],
+    [0, (part, last) => part.matches(RELATION) && !last.matches(RELATION) && !lone(last)],
     [0, sign],
     [1, sign],
   ];

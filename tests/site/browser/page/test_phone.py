@@ -39,6 +39,15 @@ def test_formulas_break_on_a_phone_and_not_on_a_desk(phone):
     assert formula.bounding_box()["height"] < 0.7 * narrow
 
 
+def test_a_lone_symbol_stays_on_the_line_of_its_equals_sign(phone):
+    formula = phone("answers/binary-cross-entropy").locator("div.math").first
+    name, equals = (
+        formula.locator(tag).first.bounding_box() for tag in ["mjx-mi", "mjx-mo"]
+    )
+    assert name["x"] < equals["x"] and abs(name["y"] - equals["y"]) < 5
+    assert formula.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
 def test_sentences_and_translations_fit_and_code_can_be_copied(phone):
     page = phone("recipes/check-separability")
     sentence = page.locator(".cell_output pre", has_text="Separable:").first
