@@ -1,6 +1,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import datasets
 
@@ -97,3 +98,35 @@ def test_real_data():
     assert answer(X[y > 0], y[y > 0])[0] == "overlap"
     X, y = datasets.load_digits(return_X_y=True)
     assert answer(X, y == 8)[0] == "quasi-complete"
+
+
+@pytest.mark.parametrize("controls", [10, 1000])
+@pytest.mark.parametrize("treated", [3, 30, 300])
+@pytest.mark.parametrize("risk", [0, 0.5, 1])
+def test_support_for_firths_sign_in_a_two_by_two_table(controls, treated, risk):
+    data, trials = ([0, 1], [0.1, risk]), [controls, treated]
+    fit = ep.fit_logistic(*data, weights=trials, firth=True)
+    # Here Firth's fit adds a half to each count.
+    riskier = (risk * treated + 0.5) / (treated + 1) > (controls / 10 + 0.5) / (
+        controls + 1
+    )
+    expected = risk == 0.5 or riskier == (risk == 1)
+    assert ep.diagnose_separation(*data, weights=trials).supports(fit).tolist() == [
+        expected
+    ]
+
+
+def test_a_sign_that_the_data_leave_open_has_no_support():
+    X, y = [[-1, 0], [-1, 1], [1, 1], [1, 3]], [0, 0, 1, 1]
+    found = ep.diagnose_separation(X, y)
+    assert found.coefficients == ("+inf", "undetermined")
+    assert found.supports(ep.fit_logistic(X, y, l2=1)).tolist() == [True, False]
+
+
+def test_support_is_asked_only_of_a_fit_to_the_same_columns_and_labels():
+    X, y = pd.DataFrame({"a": [0, 1, 2, 3], "b": [1, 0, 0, 1]}), np.array([0, 0, 1, 1])
+    fit = ep.fit_logistic(X, y, l2=1)
+    assert ep.diagnose_separation(X, y).supports(fit)[0]
+    for other in (X[["b", "a"]], y), (X[["a"]], y), (X, y + 1), (X, [0, 1, 2, 2]):
+        with pytest.raises(ValueError, match="same X and y"):
+            ep.diagnose_separation(*other).supports(fit)

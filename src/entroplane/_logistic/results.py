@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .._information.logit_loss import sigmoid
 from .._inputs.alignment import check_same_rows
@@ -296,6 +296,43 @@ class Separation(Result):
     classes: tuple[Any, ...] | None = field(default=None, kw_only=True)
     by_rounding: bool = field(default=False, kw_only=True)
     _has_intercept: bool = field(default=True, kw_only=True)
+
+    def supports(self, fit: LogisticFit) -> NDArray[np.bool_]:
+        """Say for each column whether the data agree with the sign of its estimate.
+
+        A penalty makes every coefficient finite. But it can give one that would run
+        to -inf a positive value, or choose a sign that the data leave open.
+
+        Parameters
+        ----------
+        fit : LogisticFit
+            A fit to the data that were diagnosed.
+
+        Returns
+        -------
+        ndarray of bool, of shape (features,)
+            True if the coefficient is finite, or runs away on its estimate's side.
+
+        Examples
+        --------
+        None of 10 treated patients fell ill, and yet Firth's estimate is of harm.
+
+        >>> from entroplane import diagnose_separation, fit_logistic
+        >>> treated, ill, patients = [0, 1], [0.01, 0], [1000, 10]
+        >>> fit = fit_logistic(treated, ill, weights=patients, firth=True)
+        >>> fit.coef.round(1)
+        array([1.5])
+        >>> diagnose_separation(treated, ill, weights=patients).supports(fit)
+        array([False])
+        """
+        mine = self.classes, self.names, len(self.coefficients), self.positive_label
+        if mine != (None, fit.names, len(fit.coef), fit.positive_label):
+            raise ValueError(
+                "fit has other columns or labels than this diagnosis: "
+                "pass the same X and y to both calls"
+            )
+        fates = np.array(self.coefficients, str)
+        return (fates == "finite") | (fates == np.where(fit.coef > 0, "+inf", "-inf"))
 
     def __repr__(self) -> str:
         models = {"": (self.coefficients, self.intercept)}
