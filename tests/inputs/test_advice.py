@@ -37,7 +37,7 @@ def close(found, expected, tolerance=1e-6):
     np.testing.assert_allclose(found, expected, rtol=tolerance, atol=tolerance)
 
 
-def peer(X, y, C=np.inf):
+def peer(X, y, C=1e300):
     return (
         LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12).fit(X, y).coef_[0]
     )

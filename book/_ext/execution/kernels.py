@@ -10,7 +10,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Sequence
-from multiprocessing import forkserver, get_context
+from multiprocessing import forkserver, get_context, set_start_method
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +74,9 @@ def setup(app: Sphinx) -> dict[str, bool]:
     site = str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, site))
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+    # From Python 3.14 any extension's process would start the fork server, here. The
+    # workers could then neither use that one nor start their own.
+    set_start_method("spawn", force=True)
     forkserver.set_forkserver_preload([serve.__module__, *PRELOADED.split()])
     # If no workers will follow, import while Sphinx starts up.
     if app.parallel <= 1 and ForkedKernel.start == "forkserver":

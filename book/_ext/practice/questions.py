@@ -20,6 +20,7 @@ from sphinx.writers.html5 import HTML5Translator
 from ..blocks.folds import close_fold
 from ..execution.computed import kernel_text
 from ..figures.interactive import skip
+from ..markup.one_line import plain
 from ..page import scripts
 from . import tasks
 
@@ -98,7 +99,7 @@ class Check(SphinxDirective):
         else:  # A choice's reply is the one item of a list inside it.
             inner = [item.pop().children if len(item) > 1 else [] for item in items]
             said = [list(each[0].children) if each else [] for each in inner]
-            facts["choices"] = [" ".join(item.astext().split()) for item in items]
+            facts["choices"] = [" ".join(plain(item).split()) for item in items]
             node += listed
         node += replies("", *(nodes.container("", *reply) for reply in said))
         for k, reply in enumerate(node[-1].children):

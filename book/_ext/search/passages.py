@@ -15,9 +15,9 @@ from sphinx.application import Sphinx
 
 from ..blocks.folds import is_folded
 from ..figures.interactive import widget
+from ..markup.one_line import plain
 from ..page import scripts
 from ..practice.questions import ask
-from .one_line import on_one_line
 
 
 @dataclass
@@ -30,15 +30,6 @@ class Passage:
     names: list[str] = field(default_factory=list)
     prose: list[str] = field(default_factory=list)
     code: list[str] = field(default_factory=list)  # Searched, but never shown.
-
-
-def plain(node: nodes.Node) -> str:
-    """A node's text, with each formula written on one line."""
-    if isinstance(node, nodes.Text):
-        return re.sub(r"\s+", " ", node.astext())
-    if isinstance(node, nodes.math):
-        return on_one_line(node.astext())
-    return "".join(map(plain, node.children))
 
 
 def visible(parent: nodes.Element) -> Iterator[nodes.Element]:

@@ -23,8 +23,9 @@ for (const ask of document.querySelectorAll(".ask")) {
     autocapitalize: "off",
   });
   const choices = [...ask.querySelectorAll(":scope > ul > li")].map((item, k) => {
-    // A choice is saved as its words, so that it survives a change of order.
-    const input = make("input", { type: "radio", name, value: words[k] });
+    // A choice is saved as its words, so that it survives a change of order. They are also
+    // its name, which a typeset formula cannot supply.
+    const input = make("input", { type: "radio", name, value: words[k], ariaLabel: words[k] });
     form.append(make("label", {}, input, make("span", {}, ...item.firstElementChild.childNodes)));
     return input;
   });

@@ -2,7 +2,7 @@
 
 import pytest
 
-from book._ext.search.one_line import on_one_line
+from book._ext.markup.one_line import on_one_line
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from tests.site.cells import Copy, cells, copies, parsed, printed
 from tests.site.slow.pasting import paste
 
 pytestmark = pytest.mark.full
+QUIETLY = "with __import__('contextlib').redirect_stdout(None):\n    exec({!r})"
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +31,9 @@ def test_no_script_sees_another(python, tmp_path):
 @pytest.mark.parametrize("name", PAGES)
 def test_each_copy_runs_alone_and_so_do_all_the_cells(site, python, tmp_path, name):
     blocks = [copy for copy in copies(name) if copy.is_run]
-    whole = Copy("\n\n".join(cells(name)), printed(parsed(name)), "cell")
+    answers = cells(name, ".tag_answer")  # The page does not show what they print.
+    script = [QUIETLY.format(code) if code in answers else code for code in cells(name)]
+    whole = Copy("\n\n".join(script), printed(parsed(name)), "cell")
     assert whole.prints or name not in CHAPTERS
     if blocks:
         blocks.append(whole)

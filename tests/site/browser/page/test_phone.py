@@ -66,9 +66,10 @@ def test_still_and_live_figures_open_at_full_size(phone, theme):
         dialog = page.get_by_role("dialog", name="Figure at full size")
         assert dialog.locator("img").bounding_box()["width"] > 600
         expect(dialog.locator("div")).to_have_attribute("data-more", "right")
+        assert dialog.locator("img").get_attribute("src").endswith(f"-{theme}.svg")
         with page.expect_download() as saving:
             dialog.get_by_role("link", name="Save").tap()
-        assert saving.value.suggested_filename.endswith(f"-{theme}.svg")
+        assert saving.value.suggested_filename.endswith("-light.svg")
         assert "<svg" in saving.value.path().read_text("utf-8")
         dialog.get_by_role("button", name="Close").tap()
         expect(dialog).to_have_count(0)

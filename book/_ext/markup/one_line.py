@@ -1,17 +1,28 @@
-"""Write a formula as plain text on one line, for the excerpts of the search."""
+"""Write a formula as plain text on one line, for an excerpt or a control's name."""
 
 import html
 import re
 import unicodedata
 from xml.etree import ElementTree
 
-from ..markup.formulas import PARSER, fault
+from docutils import nodes
+
+from .formulas import PARSER, fault
 
 LOWERED = dict(
     zip("0123456789+−aehijklmnoprstx", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜₓ", strict=True)
 )
 RAISED = dict(zip("0123456789+−inT⊤′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿᵀᵀ′", strict=True))
 SPACED = "=<>≤≥≈≠→"
+
+
+def plain(node: nodes.Node) -> str:
+    """A node's text, with each formula written on one line."""
+    if isinstance(node, nodes.Text):
+        return re.sub(r"\s+", " ", node.astext())
+    if isinstance(node, nodes.math):
+        return on_one_line(node.astext())
+    return "".join(map(plain, node.children))
 
 
 def on_one_line(latex: str) -> str:
