@@ -21,7 +21,7 @@ def python(tmp_path_factory):
     assert all(">=" in requirement for requirement in DECLARED)
     oldest = [requirement.replace(">=", "==") for requirement in DECLARED]
     python = new_environment(directory := tmp_path_factory.mktemp("oldest"))
-    install = "-m", "pip", "install", "-q", "--only-binary", ":all:"
+    install = "-m", "pip", "install", "-q", "--no-compile", "--only-binary", ":all:"
     output(python, *install, *oldest, *PEERS, "pytest", cwd=directory)
     output(python, "-m", "pip", "install", "-q", "--no-deps", "-e", ROOT, cwd=directory)
     return python

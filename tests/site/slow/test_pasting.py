@@ -17,7 +17,7 @@ def python(tmp_path_factory):
     """An environment with nothing but the one install that the book names."""
     directory = tmp_path_factory.mktemp("reader")
     python = new_environment(directory)
-    pip(python, "install", f"{copy_checkout(directory / 'copy')}[book]")
+    pip(python, "install", "--no-compile", f"{copy_checkout(directory / 'copy')}[book]")
     return python
 
 

@@ -37,9 +37,8 @@ def python(site, tmp_path_factory):
     pins = [f"{name}=={lock['packages'][name]['version']}" for name in names]
     ours = [site / "_static/run" / wheel for wheel in wheels().values()]
     python = directory / "env/bin/python"
-    output(
-        python, "-m", "pip", "install", "-q", "--no-deps", *pins, *ours, cwd=directory
-    )
+    install = "-m", "pip", "install", "-q", "--no-compile", "--no-deps"
+    output(python, *install, *pins, *ours, cwd=directory)
     return python
 
 
