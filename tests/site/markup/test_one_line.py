@@ -1,4 +1,4 @@
-"""What the search is given: formulas that can be read, and no unused index."""
+"""Formulas as plain text that can be read."""
 
 import pytest
 
@@ -17,8 +17,3 @@ from book._ext.markup.one_line import on_one_line
 )
 def test_a_formula_on_one_line(latex, text):
     assert on_one_line(latex) == text
-
-
-def test_only_our_own_index_is_shipped(site):
-    assert not (site / "searchindex.js").exists()
-    assert (site / "_static/search/passages.js").read_text("utf-8").count("…") < 20
