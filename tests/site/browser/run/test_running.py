@@ -191,7 +191,7 @@ def test_an_answer_by_keyboard_on_a_phone(open_page, theme):
     address = page.url
     answer.get_by_role("button", name="Edit").press("Enter")
     for typed, verdict in [
-        ("return -np.log(p).mean()", "Not yet. A label of 0 got 1 - p."),
+        ("return -np.log(p).mean()", "Not yet. That treats every label as 1."),
         ("return -np.log(abs(1 - y - p)).mean()", "Correct."),
     ]:
         page.keyboard.press("Shift+Home")
