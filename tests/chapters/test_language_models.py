@@ -73,4 +73,4 @@ def test_the_unfolded_cells_run_on_a_file_of_the_readers_own(text, capsys):
         if "hide-input" not in cell[0] and "help_text =" not in cell[1]:
             exec(cell[1], names)
     assert names["original"] == text
-    assert "150 copies" in capsys.readouterr().out
+    assert "20 more copies" in capsys.readouterr().out
