@@ -95,7 +95,7 @@ def test_column_labels_that_are_also_positions(kind):
 
     def deviance(dropped):
         A = np.delete(table.to_numpy(float), dropped, axis=1)
-        model = LogisticRegression(C=np.inf, tol=1e-12).fit(A, Y)
+        model = LogisticRegression(C=1e300, tol=1e-12).fit(A, Y)
         return 2 * metrics.log_loss(Y, model.predict_proba(A), normalize=False)
 
     close(test(table, Y, labels).statistic, deviance([3, 4]) - deviance([]), 1e-4)

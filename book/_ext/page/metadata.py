@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from ..search.passages import plain
+from ..markup.one_line import plain
 
 
 def describe(

@@ -8,8 +8,8 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxDirective
 
+from ..markup.one_line import plain
 from ..page import scripts
-from ..search.passages import plain
 from .tasks import is_task
 
 

@@ -28,20 +28,31 @@ def test_no_script_sees_another(python, tmp_path):
     assert ["NameError" in (error or "") for error in errors] == [0, 0, 1, 1, 0]
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_each_copy_runs_alone_and_so_do_all_the_cells(site, python, tmp_path, name):
+def scripts(name):
+    """Each copy that the build ran, and then all of the page's cells together."""
     blocks = [copy for copy in copies(name) if copy.is_run]
     answers = cells(name, ".tag_answer")  # The page does not show what they print.
     script = [QUIETLY.format(code) if code in answers else code for code in cells(name)]
     whole = Copy("\n\n".join(script), printed(parsed(name)), "cell")
     assert whole.prints or name not in CHAPTERS
-    if blocks:
-        blocks.append(whole)
-        results = paste(python, tmp_path, [copy.code for copy in blocks])
-        for copy, (said, error) in zip(blocks, results, strict=True):
-            assert error is None, f"{copy.code}\n\n{error}"
-            expected = copy.prints.split()
-            assert said.split()[-len(expected) :] == expected or not expected, copy.code
+    return [*blocks, whole] if blocks else []
+
+
+@pytest.fixture(scope="module")
+def pasted(site, python, tmp_path_factory):
+    """Each script's result. One run spares each page the slow imports."""
+    codes = [copy.code for name in PAGES for copy in scripts(name)]
+    results = paste(python, tmp_path_factory.mktemp("pasted"), codes)
+    return dict(zip(codes, results, strict=True))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_each_copy_runs_alone_and_so_do_all_the_cells(pasted, tmp_path, name):
+    for copy in scripts(name):
+        said, error = pasted[copy.code]
+        assert error is None, f"{copy.code}\n\n{error}"
+        expected = copy.prints.split()
+        assert said.split()[-len(expected) :] == expected or not expected, copy.code
 
     # These are only shown, as they need PyTorch or a file of the reader's own.
     (tmp_path / "my-file.txt").write_text("Some text of the reader's own.\n" * 100)

@@ -3,11 +3,12 @@
 import doctest
 import gzip
 import re
+from itertools import compress
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.checkout import PAGES
+from tests.checkout import LABS, PAGES
 from tests.site.browser import axe, pages, pyodide
 from tests.site.browser.hands import InChromium
 from tests.site.browser.pages import BIRDS
@@ -15,6 +16,8 @@ from tests.site.cells import facts, parsed, runnable_blocks
 from tests.site.outputs import agree, is_portable
 
 pytestmark = pytest.mark.full
+IMPORTED = re.compile(r"(?m)^(?:import|from) (\w+)")
+NUMPY_ONLY = ["tour", *LABS]
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
 
 
@@ -56,8 +59,15 @@ def shown(pre):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_every_block_prints_what_the_page_shows(site, open_page, name):
+    # tests/site/slow/test_pyodide_versions.py runs the blocks that need these natively.
+    libraries = [] if pyodide.FULL else pyodide.official_lock()["packages"].values()
+    absent = {module for library in libraries for module in library["imports"]} - {
+        "numpy"
+    }
     blocks = runnable_blocks(name)
-    if not blocks:
+    able = [absent.isdisjoint(IMPORTED.findall(copy.code)) for _, copy in blocks]
+    if not any(able):
+        assert name not in NUMPY_ONLY
         return
     page = open_page(name)
     page.evaluate(pages.UNFOLD)
@@ -65,17 +75,15 @@ def test_every_block_prints_what_the_page_shows(site, open_page, name):
         {"name": "my-file.txt", "mimeType": "text/plain", "buffer": b"My text.\n" * 99}
     )
     bars = page.locator("div.run-bar").all()
-    libraries = pyodide.official_lock()["packages"].values()
-    absent = {module for library in libraries for module in library["imports"]}
     ran, faults = 0, []
-    for (pre, copy), bar in zip(blocks, bars, strict=True):
+    for (pre, copy), bar in compress(zip(blocks, bars, strict=True), able):
         bar.get_by_role("button", name="Run").click()
         got, (expected, whole) = result(bar), shown(pre)
         missing = re.findall(
             r"ModuleNotFoundError: No module named '(\w+)", got["error"]
         )
-        if missing and missing[0] in absent - {"numpy"} and not pyodide.FULL:
-            continue  # tests/site/slow/test_pyodide_versions.py runs these natively.
+        if missing and missing[0] in absent:
+            continue  # As when a call of entroplane loads SciPy.
         ran += 1
         if got["status"] != "Finished." or got["error"]:
             faults.append(f"{pre.text}\n{got}")
@@ -83,7 +91,7 @@ def test_every_block_prints_what_the_page_shows(site, open_page, name):
             faults.append(f"{pre.text}\nprinted\n{got['text']}\nand not\n{expected}")
     print(f"{name}: {ran} of {len(blocks)} blocks ran")
     assert not faults, "\n\n".join(faults)
-    assert ran == len(blocks) or name != "tour"
+    assert ran == len(blocks) or name not in NUMPY_ONLY
 
 
 def test_edits_errors_limits_and_stop(open_page):
