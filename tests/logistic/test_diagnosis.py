@@ -107,13 +107,11 @@ def test_support_for_firths_sign_in_a_two_by_two_table(controls, treated, risk):
     data, trials = ([0, 1], [0.1, risk]), [controls, treated]
     fit = ep.fit_logistic(*data, weights=trials, firth=True)
     # Here Firth's fit adds a half to each count.
-    riskier = (risk * treated + 0.5) / (treated + 1) > (controls / 10 + 0.5) / (
-        controls + 1
-    )
+    control_risk = (controls / 10 + 0.5) / (controls + 1)
+    riskier = (risk * treated + 0.5) / (treated + 1) > control_risk
     expected = risk == 0.5 or riskier == (risk == 1)
-    assert ep.diagnose_separation(*data, weights=trials).supports(fit).tolist() == [
-        expected
-    ]
+    found = ep.diagnose_separation(*data, weights=trials)
+    assert found.supports(fit).tolist() == [expected]
 
 
 def test_a_sign_that_the_data_leave_open_has_no_support():

@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from .. import patches
 
 FONT = "_static/vendor/fontawesome/webfonts/fa-solid-900.woff2"
-STYLES = "_static/styles/*.css"
+NAME = re.compile(r"fa-[\w-]+")
 RULE = re.compile(r'((?:\.fa-[\w-]+,?)+)\{--fa:"\\([0-9a-f]+)"\}')
 
 
@@ -17,22 +17,20 @@ def cut_down(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
 
-    def text(*patterns: str) -> str:
-        paths = (path for pattern in patterns for path in app.outdir.glob(pattern))
-        return "".join(path.read_text("utf-8") for path in paths)
-
-    styles = text(STYLES)
-    users = text("**/*.html", "_static/scripts/*theme.js")
-    shown = set(re.findall(r"fa-[\w-]+", users))
-    patches.require(bool(RULE.search(styles)), "the theme's rules for icons")
+    users = *app.outdir.glob("**/*.html"), *app.outdir.glob("_static/scripts/*theme.js")
+    shown = set(NAME.findall("".join(path.read_text("utf-8") for path in users)))
 
     def if_shown(rule: re.Match[str]) -> str:
-        return rule[0] if shown & set(re.findall(r"fa-[\w-]+", rule[1])) else ""
+        return rule[0] if shown.intersection(NAME.findall(rule[1])) else ""
 
-    for sheet in app.outdir.glob(STYLES):
-        sheet.write_text(RULE.sub(if_shown, sheet.read_text("utf-8")), "utf-8")
+    styles = ""
+    for sheet in app.outdir.glob("_static/styles/*.css"):
+        trimmed = RULE.sub(if_shown, sheet.read_text("utf-8"))
+        sheet.write_text(trimmed, "utf-8")
+        styles += trimmed
+    patches.require(bool(RULE.search(styles)), "the theme's rules for icons")
     # An icon is shown by a class in a page, or by its character in some other rule.
-    kept = {int(code, 16) for _, code in RULE.findall(text(STYLES))}
+    kept = {int(code, 16) for _, code in RULE.findall(styles)}
     kept |= {ord(letter) for letter in styles if not letter.isascii()}
     font = TTFont(app.outdir / FONT, recalcTimestamp=False)
     subsetter = Subsetter(Options(name_IDs=["*"]))  # Its names hold its credit.

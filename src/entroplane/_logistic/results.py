@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .._information.logit_loss import sigmoid
 from .._inputs.alignment import check_same_rows
-from .._inputs.arrays import Floats, Indices
+from .._inputs.arrays import Floats, Indices, Mask
 from .._inputs.data import Counts, as_offset
 from .._inputs.errors import allow_underflow
 from .._inputs.features import Names, as_points
@@ -297,7 +297,7 @@ class Separation(Result):
     by_rounding: bool = field(default=False, kw_only=True)
     _has_intercept: bool = field(default=True, kw_only=True)
 
-    def supports(self, fit: LogisticFit) -> NDArray[np.bool_]:
+    def supports(self, fit: LogisticFit) -> Mask:
         """Say for each column whether the data agree with the sign of its estimate.
 
         A penalty makes every coefficient finite. But it can give one that would run

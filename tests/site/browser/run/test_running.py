@@ -61,9 +61,8 @@ def shown(pre):
 def test_every_block_prints_what_the_page_shows(site, open_page, name):
     # tests/site/slow/test_pyodide_versions.py runs the blocks that need these natively.
     libraries = [] if pyodide.FULL else pyodide.official_lock()["packages"].values()
-    absent = {module for library in libraries for module in library["imports"]} - {
-        "numpy"
-    }
+    absent = {module for library in libraries for module in library["imports"]}
+    absent.discard("numpy")
     blocks = runnable_blocks(name)
     able = [absent.isdisjoint(IMPORTED.findall(copy.code)) for _, copy in blocks]
     if not any(able):
